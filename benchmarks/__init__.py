@@ -1,0 +1,1 @@
+"""Timings against peers, and measurements of accuracy. Run `python -m benchmarks --help`."""

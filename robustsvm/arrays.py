@@ -1,0 +1,9 @@
+"""Array types used in annotations."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+Texts = NDArray[np.str_]

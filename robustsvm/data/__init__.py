@@ -1,0 +1,1 @@
+"""Datasets and where they come from: files, the catalog and simulators."""

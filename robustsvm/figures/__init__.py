@@ -1,0 +1,1 @@
+"""A Result or a Dataset in, a Plotly figure out."""

@@ -1,0 +1,1 @@
+"""Preprocessing of spectra, counts and plain tables."""

@@ -1,0 +1,1 @@
+"""Describe a comparison, run it, and judge the outcome."""

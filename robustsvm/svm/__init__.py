@@ -1,0 +1,1 @@
+"""The robust kernel SVM of Maggioni and Spinelli."""

@@ -1,0 +1,1 @@
+"""Widgets, state and background jobs: the only Streamlit imports of the package."""
