@@ -1,0 +1,247 @@
+"""Active-set Newton steps for the penalised DPD loss on a few candidate columns.
+
+With the signs of the non-zero coefficients fixed the objective is smooth, so a step is one solve
+with a Cholesky factor. The factor is kept from one λ to the next until the curvature has drifted.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from robustsvm.arrays import Floats, Ints
+from robustsvm.logistic import cholesky
+from robustsvm.logistic.cholesky import kernel, products
+from robustsvm.logistic.loss import margin_terms
+
+# The optimality conditions hold to this share of each column's penalty...
+KKT_TOLERANCE = 1e-4
+# ...and a further Newton step would gain less than this share of the objective.
+_GAIN_TOLERANCE = 1e-9
+# Below this predicted gain, what is left of the gradient is rounding error.
+_ROUNDING_GAIN = 1e-22
+MAX_STEPS = 2000
+_MAX_DRIFT = 0.15
+_MAX_HALVINGS = 100
+
+
+class Workspace(NamedTuple):
+    """A problem on m columns and n samples, with the solver's buffers."""
+
+    columns: Floats  # (m, n), each sample multiplied by its label's sign; row 0 is the intercept
+    shares: Floats  # (n,) sample weights that sum to 1
+    alpha: float
+    margins: Floats  # (n,)
+    slopes: Floats  # (n,) derivative of the loss in each margin
+    curvature: Floats  # (n,)
+    factored: Floats  # (n,) the curvature that `factor` was built from
+    scratch: Floats  # (n,)
+    factor: Floats
+    active: Ints  # the factor's columns, in its order
+    everyone: Ints  # 0 ... m − 1
+    signs: Floats  # (m,) ±1 for the factor's columns, else 0
+    gradient: Floats  # (m,)
+    origin: Floats  # (m,) where the current step started
+    target: Floats  # (m,) where it would end
+    pull: Floats  # minus the objective's gradient, in the factor's order
+    step: Floats  # the Newton step, in the factor's order
+
+
+def workspace(columns: Floats, shares: Floats, alpha: float) -> Workspace:
+    m, n = columns.shape
+    room = min(m, 4 * n + 16)  # an optimum needs at most n columns; the rest is for those passing
+    margins, slopes, curvature, factored, scratch = np.zeros((5, n))
+    signs, gradient, origin, target, pull, step = np.zeros((6, m))
+    return Workspace(
+        columns, shares, alpha, margins, slopes, curvature, factored, scratch,
+        np.empty((room, room)), np.zeros(room, np.intp), np.arange(m),
+        signs, gradient, origin, target, pull, step,
+    )  # fmt: skip
+
+
+@kernel
+def _evaluate(w: Workspace, coef: Floats, penalty: Floats) -> float:
+    """The objective at `coef`. Leaves the loss's derivatives there in the workspace."""
+    margins, columns = w.margins, w.columns
+    objective = 0.0
+    for i in range(len(margins)):
+        margins[i] = 0.0
+    for j in range(len(coef)):
+        value = coef[j]
+        if value != 0.0:
+            objective += penalty[j] * abs(value)
+            for i in range(len(margins)):
+                margins[i] += value * columns[j, i]
+    for i in range(len(margins)):
+        loss, slope, curvature = margin_terms(margins[i], w.alpha)
+        objective += w.shares[i] * loss
+        w.slopes[i] = w.shares[i] * slope
+        w.curvature[i] = w.shares[i] * curvature
+    return objective
+
+
+@kernel
+def _drift(w: Workspace) -> tuple[float, float]:
+    """The factor by which the curvature has grown since factoring, and the share unexplained."""
+    now = then = 1e-300
+    for i in range(len(w.curvature)):
+        now += w.curvature[i]
+        then += w.factored[i]
+    growth, unexplained = now / then, 0.0
+    for i in range(len(w.curvature)):
+        unexplained += abs(w.curvature[i] - growth * w.factored[i])
+    return growth, unexplained / now
+
+
+@kernel
+def _enter(w: Workspace, size: int, column: int, direction: float) -> int:
+    w.active[size] = column
+    w.signs[column] = 1.0 if direction > 0 else -1.0
+    cholesky.append(w.factor, size, w.columns, w.active, w.factored, w.scratch)
+    return size + 1
+
+
+@kernel
+def _cover(w: Workspace, size: int, coef: Floats) -> int:
+    """Bring the intercept and every non-zero coefficient into the factor; from scratch if empty."""
+    if size == 0:
+        for i in range(len(w.curvature)):
+            w.factored[i] = w.curvature[i]
+        for j in range(len(coef)):
+            w.signs[j] = 0.0
+    for j in range(len(coef)):
+        if w.signs[j] == 0.0 and (coef[j] != 0.0 or j == 0) and size < len(w.active):
+            size = _enter(w, size, j, coef[j])
+        elif coef[j] * w.signs[j] < 0.0:
+            w.signs[j] = -w.signs[j]
+    return size
+
+
+@kernel
+def _admit(w: Workspace, size: int, penalty: Floats) -> int:
+    """Let in the columns that break their optimality condition most."""
+    products(w.columns, w.everyone, len(penalty), w.slopes, w.gradient)
+    for _ in range(min(4 + size // 4, len(w.active) - size)):
+        worst, excess = -1, 1.0 + KKT_TOLERANCE
+        for j in range(len(penalty)):
+            if abs(w.gradient[j]) > excess * (penalty[j] + 1e-200) and w.signs[j] == 0.0:
+                worst, excess = j, abs(w.gradient[j]) / (penalty[j] + 1e-200)
+        if worst < 0:
+            break
+        size = _enter(w, size, worst, -w.gradient[worst])
+        w.pull[size - 1] = -w.gradient[worst] - w.signs[worst] * penalty[worst]
+    return size
+
+
+@kernel
+def _set_pull(w: Workspace, size: int, penalty: Floats) -> bool:
+    """Fill `pull`, and say whether the active columns meet their optimality conditions."""
+    products(w.columns, w.active, size, w.slopes, w.pull)
+    optimal = True
+    for k in range(size):
+        j = w.active[k]
+        w.pull[k] = -w.pull[k] - w.signs[j] * penalty[j]
+        optimal &= penalty[j] == 0.0 or abs(w.pull[k]) <= KKT_TOLERANCE * penalty[j]
+    return optimal
+
+
+@kernel
+def _aim(w: Workspace, size: int, penalty: Floats, growth: float) -> tuple[int, float]:
+    """Move `target` to the quadratic model's minimum, dropping columns as they reach zero.
+
+    Returns the factor's new size and twice the gain that the model predicts.
+    """
+    gain = 0.0
+    while True:
+        for k in range(size):
+            w.step[k] = w.pull[k] / growth
+        decrement = growth * cholesky.solve(w.factor, size, w.step)
+        reach, blocker = 1.0, -1
+        for k in range(size):
+            j = w.active[k]
+            if penalty[j] > 0.0 and w.signs[j] * (w.target[j] + reach * w.step[k]) < 0.0:
+                reach, blocker = max(-w.target[j] / w.step[k], 0.0), k
+        for k in range(size):
+            w.target[w.active[k]] += reach * w.step[k]
+            w.pull[k] *= 1.0 - reach
+        gain += decrement * reach * (2.0 - reach)
+        if blocker < 0:
+            return size, gain
+        w.target[w.active[blocker]] = w.signs[w.active[blocker]] = 0.0
+        cholesky.delete(w.factor, size, blocker)
+        size -= 1
+        for k in range(blocker, size):
+            w.active[k], w.pull[k] = w.active[k + 1], w.pull[k + 1]
+
+
+@kernel
+def _search(w: Workspace, coef: Floats, penalty: Floats, objective: float) -> tuple[float, float]:
+    """Move `coef` towards `target`, halving until the objective does not rise."""
+    length = 1.0
+    for halving in range(_MAX_HALVINGS + 1):
+        for j in range(len(coef)):
+            coef[j] = w.target[j] * length + w.origin[j] * (1.0 - length)
+        reached = _evaluate(w, coef, penalty)
+        if reached <= objective * (1.0 + 1e-14):
+            break
+        length = length / 2 if halving < _MAX_HALVINGS - 1 else 0.0
+    return reached, length
+
+
+@kernel
+def _minimise(w: Workspace, size: int, coef: Floats, penalty: Floats) -> tuple[int, int]:
+    """Descend from `coef`, in place. Returns the factor's size and the number of steps."""
+    objective = _evaluate(w, coef, penalty)
+    length = gain = 1.0
+    for steps in range(MAX_STEPS):
+        growth, drift = _drift(w)
+        if size == 0 or drift > _MAX_DRIFT or length < 1.0 or steps % 12 == 11:
+            size, growth = 0, 1.0
+        size = covered = _cover(w, size, coef)
+        at_rounding = gain < _ROUNDING_GAIN
+        optimal = _set_pull(w, size, penalty) or at_rounding
+        if optimal or steps % 4 == 0:
+            size = _admit(w, size, penalty)
+        complete = size == covered
+        for j in range(len(coef)):
+            w.origin[j] = w.target[j] = coef[j]
+        size, gain = _aim(w, size, penalty, growth)
+        gain /= objective + 1e-6  # separable classes drive an unpenalised objective to zero
+        if optimal and gain < (_GAIN_TOLERANCE if complete else _ROUNDING_GAIN):
+            return size, steps
+        objective, length = _search(w, coef, penalty, objective)
+    return size, MAX_STEPS
+
+
+@kernel
+def _extrapolate(coefs: Floats, lambdas: Floats, row: int) -> None:
+    """Start `row` on the line through the two solutions before it, without crossing zero."""
+    ahead = 0.0
+    if row >= 2 and lambdas[row - 2] > lambdas[row - 1] > lambdas[row] > 0.0:
+        ahead = np.log(lambdas[row - 1] / lambdas[row]) / np.log(
+            lambdas[row - 2] / lambdas[row - 1]
+        )
+    for j in range(coefs.shape[1]):
+        last = coefs[row - 1, j]
+        guess = last + min(ahead, 1.0) * (last - coefs[max(row - 2, 0), j])
+        coefs[row, j] = guess if guess * last > 0.0 else 0.0
+
+
+@kernel
+def descend(
+    w: Workspace, lambdas: Floats, penalties: Floats, coefs: Floats, slopes: Floats, follow: bool
+) -> int:
+    """Solve the last len(penalties) rows of `coefs` in place, and fill their rows of `slopes`.
+
+    With `follow`, each row starts from those above it; otherwise from its own values.
+    Returns the most steps that any row took.
+    """
+    size = most = np.intp(0)
+    for k in range(len(penalties)):
+        row = len(coefs) - len(penalties) + k
+        if follow and row > 0:
+            _extrapolate(coefs, lambdas, row)
+        size, steps = _minimise(w, size, coefs[row], penalties[k])
+        most = max(most, steps)
+        for i in range(len(w.slopes)):
+            slopes[k, i] = w.slopes[i]
+    return most
