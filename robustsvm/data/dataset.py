@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -111,9 +110,9 @@ class Dataset:
             return ()
         return self.recorded or (SpectraBlock(np.arange(len(self)), self.axis, self.X),)
 
-    @cached_property
+    @property
     def digest(self) -> str:
-        """SHA-256 of every value that can change a result."""
+        """SHA-256 of every value that can change a result. Not cached: arrays can be edited."""
         arrays = [self.X, self.axis, self.feature_names, np.array([self.kind])]
         arrays += [getattr(self, name) for name in _PER_SAMPLE_TEXT]
         for block in self.recorded:

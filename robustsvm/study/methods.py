@@ -41,6 +41,7 @@ METHODS = {
 }
 SVM_COMPARISON = ("svm", "robust-svm", "svc")
 LOGISTIC_COMPARISON = ("lasso", "ad-lasso", "ad-dpd-lasso")
+PAPER_METHODS = ("lasso", "ad-lasso", "aw-lasso", "ad-dpd-lasso", "aw-dpd-lasso")
 PAPER_ALPHAS = (0.1, 0.3, 0.5, 0.7, 1.0)
 KERNEL_TITLES = {
     "hom-linear": "homogeneous linear",

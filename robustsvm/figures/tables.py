@@ -1,0 +1,270 @@
+"""Tables in people's words and at sensible precision, for pages, reports and the terminal."""
+
+from collections.abc import Iterable, Sequence
+
+import pandas as pd
+
+from robustsvm.figures.style import SCENARIO_TITLES, Row
+from robustsvm.study.methods import KERNEL_TITLES, METHODS, title_of
+from robustsvm.study.metrics import class_table, patient_calls
+from robustsvm.study.result import Result, rows_of
+from robustsvm.study.selection import selected, suspects
+from robustsvm.study.stress import DAMAGE
+from robustsvm.study.verdict import chance_table, stress_ranking
+
+METRIC_TITLES = {
+    "accuracy": "Accuracy",
+    "balanced_accuracy": "Balanced accuracy",
+    "sensitivity": "Sensitivity",
+    "specificity": "Specificity",
+    "precision": "Precision",
+    "mcc": "MCC",
+    "auc": "AUC",
+    "group_accuracy": "Per patient",
+    "vote_accuracy": "Patient call",
+}
+GLOSSARY = {
+    "Accuracy": "The share of samples called right.",
+    "Balanced accuracy": "The mean over the classes of the share called right; chance is 1 in the "
+    "number of classes, however unequal they are.",
+    "Sensitivity": "The share of positive samples called positive. With several classes, their mean.",
+    "Specificity": "The share of negative samples called negative. With several classes, their mean.",
+    "Precision": "The share of positive calls that are right.",
+    "MCC": "Matthews correlation between calls and labels: 1 is perfect and 0 is guessing.",
+    "AUC": "Area under the ROC curve: the chance that a positive sample outscores a negative one.",
+    "Per patient": "Each patient's accuracy, as mean ± standard deviation over the patients.",
+    "Patient call": "The share of patients whose commonest call is right.",
+    "Size": "The features that a sparse model selects, the support vectors of an SVM, or the "
+    "inputs of a baseline; a mean over the folds.",
+    "Time": "Seconds spent tuning and fitting, summed over the folds.",
+    "Difference": "In points of accuracy, on the same folds.",
+    "Adjusted p": "The chance of so large a difference between equals, allowing for all the "
+    "comparisons made.",
+    "Odds ratio": "How the odds of the class multiply when the feature rises by one unit.",
+    "Coefficient": "The logarithm of the odds ratio.",
+    "Folds": "The share of the training folds whose model also selects this feature.",
+    "Trust": "The probability of the sample's own label, from models that did not train on it.",
+    "Agreement": "The share of the patient's samples that were given this call.",
+    "ν": "The cost of a training error. Larger values fit the training data more tightly.",
+    "ρ": "The radius of uncertainty around each sample, relative to its class's spread.",
+    "C": "The cost of a training error in scikit-learn's SVC.",
+    "λ": "The strength of the penalty. Larger values select fewer features.",
+    "α": "How strongly the DPD loss discounts samples that the model finds improbable.",
+    "Score": "The distance from the decision boundary, on the model's own scale.",
+    "Certified radius": "How far the model's inputs can move, in any direction, without changing "
+    "the call; 1 is the spread of the training samples.",
+    "Unusual": "Whether the sample lies farther from the training data than its held-out patients do.",
+}
+
+
+def percent(values: pd.Series, digits: int = 1) -> pd.Series:
+    return formatted(values, f"{{:.{digits}%}}")
+
+
+def formatted(values: pd.Series, template: str) -> pd.Series:
+    return values.map(template.format, na_action="ignore").astype(object).fillna("–")
+
+
+def titles(table: pd.DataFrame, method: str = "method", variant: str = "variant") -> list[str]:
+    return [title_of(*entry) for entry in zip(table[method], table[variant], strict=True)]
+
+
+def _keyed(table: pd.DataFrame, columns: dict[str, Iterable[object]]) -> pd.DataFrame:
+    keys: dict[str, Iterable[object]] = {"Method": titles(table)}
+    if "scenario" in table and table["scenario"].nunique() > 1:
+        keys["Training data"] = table["scenario"].map(SCENARIO_TITLES)
+    return pd.DataFrame(keys | columns).reset_index(drop=True)
+
+
+def _metric(table: pd.DataFrame, name: str, suffix: str = "") -> pd.Series:
+    values = table[name + suffix]
+    return formatted(values, "{:.2f}") if name in ("mcc", "auc") else percent(values)
+
+
+def metrics(result: Result) -> pd.DataFrame:
+    table = result.metrics
+    shown = ["accuracy", "sensitivity", "specificity", "precision", "mcc", "auc"]
+    columns: dict[str, Iterable[object]] = {METRIC_TITLES[n]: _metric(table, n) for n in shown}
+    if len(result.samples) > result.samples["patient"].nunique():
+        spread = formatted(100 * table["group_accuracy_sd"], " ± {:.0f}")
+        columns["Per patient"] = percent(table["group_accuracy"]) + spread
+        columns["Patient call"] = percent(table["vote_accuracy"])
+    columns["Size"] = formatted(table["model_size"], "{:,.0f}")
+    return _keyed(table, columns | {"Time": formatted(table["seconds"], "{:.2f} s")})
+
+
+def with_intervals(table: pd.DataFrame) -> pd.DataFrame:
+    """Metrics in rows, each as its estimate and 95% interval; a column for each row of `table`."""
+    rows = {
+        title: _metric(table, name)
+        + " ("
+        + _metric(table, name, "_low")
+        + " to "
+        + _metric(table, name, "_high")
+        + ")"
+        for name, title in METRIC_TITLES.items()
+    }
+    return pd.DataFrame(rows).T.rename_axis("Metric")
+
+
+def intervals(result: Result, entry: Row) -> pd.DataFrame:
+    table = rows_of(result.metrics, entry, None)
+    names = [f"{SCENARIO_TITLES[name]} data" for name in table["scenario"]]
+    return (
+        with_intervals(table)
+        .set_axis(names if len(names) > 1 else ["Estimate"], axis=1)
+        .reset_index()
+    )
+
+
+def differences(result: Result) -> pd.DataFrame:
+    table = result.verdict.differences
+    gap, low, high = (formatted(100 * table[n], "{:+.1f}") for n in ("difference", "low", "high"))
+    columns = {
+        "Against": titles(table, "rival", "rival_variant"),
+        "Difference": gap + " (" + low + " to " + high + ")",
+        "Adjusted p": formatted(table["p_adjusted"], "{:.3f}").replace("0.000", "< 0.001"),
+        "Clear": table["clear"].map({True: "Yes", False: "No"}),
+    }
+    return _keyed(table, columns)
+
+
+def by_class(result: Result) -> pd.DataFrame | None:
+    if len(result.about.classes) == 2:
+        return None
+    table = pd.concat(
+        [
+            class_table(
+                rows_of(result.predictions, (method, variant)), result.about.classes
+            ).assign(method=method, variant=variant)
+            for method, variant in result.entries
+        ],
+        ignore_index=True,
+    )
+    rates = {
+        METRIC_TITLES[n]: percent(table[n]) for n in ("sensitivity", "specificity", "precision")
+    }
+    return _keyed(table, {"Class": table["label"], **rates})
+
+
+def task_by_kernel(results: Sequence[Result], metric: str = "group_accuracy") -> pd.DataFrame:
+    """A row for each task and method, and a column for each kernel."""
+    parts = [
+        r.metrics[r.metrics["scenario"] == "clean"].assign(task=task_title(r)) for r in results
+    ]
+    table = pd.concat(parts, ignore_index=True)
+    cells = _metric(table, metric)
+    if metric == "group_accuracy":
+        cells += formatted(100 * table["group_accuracy_sd"], " ± {:.0f}")
+    kernels = table["variant"].map(KERNEL_TITLES).fillna("tuned or none")
+    names = table["method"].map(lambda method: METHODS[method].title)
+    long = pd.DataFrame(
+        {"Task": table["task"], "Method": names, "kernel": kernels.map(sentence), "cell": cells}
+    )
+    wide = long.pivot_table("cell", ["Task", "Method"], "kernel", aggfunc="last", sort=False)
+    return wide.fillna("–").rename_axis(columns=None).reset_index()
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def task_title(result: Result) -> str:
+    classes = result.about.classes
+    return " vs ".join(classes[::-1] if len(classes) == 2 else classes)
+
+
+def patients(result: Result, entry: Row) -> pd.DataFrame:
+    rows = rows_of(result.predictions, entry)
+    calls = patient_calls(rows, result.about.classes, by=("patient", "label"))
+    calls = calls.assign(right=calls["label"] == calls["predicted"]).sort_values(
+        ["right", "agreement"]
+    )
+    columns = {
+        "Patient": calls["group"],
+        "Class": calls["label"],
+        "Call": calls["predicted"],
+        "Right": calls["right"].map({True: "Yes", False: "No"}),
+        "Agreement": percent(calls["agreement"], 0),
+        "Samples": calls["samples"] // rows["repeat"].nunique(),
+    }
+    return pd.DataFrame(columns)
+
+
+def chosen_settings(fits: pd.DataFrame) -> pd.DataFrame:
+    """The columns of tuned settings that have any value."""
+    present = fits.dropna(axis=1, how="all")
+    columns = {}
+    if "kernel" in present:
+        columns["Kernel"] = present["kernel"].map(KERNEL_TITLES)
+    if "space" in present:
+        columns["Replicate-noise scaling"] = (present["space"] == "replicate").map(
+            {True: "Yes", False: "No"}
+        )
+    numbers = {
+        "nu": "ν",
+        "rho": "ρ",
+        "cost": "C",
+        "components": "Components",
+        "alpha": "α",
+        "lam": "λ",
+    }
+    columns |= {
+        title: formatted(present[n], "{:.3g}") for n, title in numbers.items() if n in present
+    }
+    return pd.DataFrame(columns)
+
+
+def tuned(result: Result, entry: Row) -> pd.DataFrame | None:
+    fits = rows_of(result.fits, entry).query("repeat == 1")
+    settings = chosen_settings(fits)
+    if settings.empty:
+        return None
+    folds = fits["fold"].astype(str).replace("0", "All data").rename("Fold")
+    return pd.concat(
+        [folds, settings, formatted(fits["model_size"], "{:,.0f}").rename("Size")], axis=1
+    )
+
+
+def odds_ratios(result: Result, entry: Row) -> pd.DataFrame:
+    table = selected(result, entry)
+    columns = {
+        "Feature": table["feature"],
+        "Towards": table["label"],
+        "Coefficient": formatted(table["coefficient"], "{:+.3g}"),
+        "Odds ratio": formatted(table["odds_ratio"], "{:.3g}"),
+        "Folds": percent(table["frequency"], 0),
+    }
+    if truth := result.about.true_features:
+        columns["Truly differs"] = table["feature"].isin(truth).map({True: "Yes", False: "No"})
+    return pd.DataFrame(columns).rename(columns={"Towards": "Odds of"})
+
+
+def suspect_samples(result: Result, entry: Row) -> pd.DataFrame | None:
+    if result.study.published:  # every model of that protocol has seen the sample
+        return None
+    table = suspects(result, entry).head(50)
+    columns = {"Sample": table["sample"], "Patient": table["group"], "Label": table["label"]}
+    columns |= {"Trust": percent(table["trust"]), "Likeliest class": table["likeliest"]}
+    return pd.DataFrame(columns).drop(columns=[] if result.about.has_patients else ["Patient"])
+
+
+def chance(result: Result) -> pd.DataFrame | None:
+    if result.permutations.empty:
+        return None
+    table = chance_table(result)
+    columns = {
+        "Balanced accuracy": percent(table["observed"]),
+        "With permuted labels": percent(table["permuted"]),
+        "p": formatted(table["p_value"], "{:.3f}"),
+    }
+    return _keyed(table, dict(columns))
+
+
+def ranking(result: Result) -> pd.DataFrame | None:
+    if result.stress.empty:
+        return None
+    table = stress_ranking(result)
+    names = {"undamaged": "Undamaged", "damaged": "Mean under stress"}
+    names |= {kind: damage.title for kind, damage in DAMAGE.items() if kind in table}
+    return _keyed(table, {title: percent(table[name]) for name, title in names.items()})

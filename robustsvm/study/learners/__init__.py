@@ -1,0 +1,1 @@
+"""How each method is tuned and fitted on one training set."""
