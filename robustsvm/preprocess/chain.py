@@ -108,7 +108,7 @@ def _is_idle(stage: Stage) -> bool:
 def _steps(settings: SpectraSettings, recorded: Floats, target: Floats) -> Iterator[_Step]:
     yield _Step(_GAPS, GapFiller(recorded), recorded)
     if settings.spikes != "off":
-        yield _Step(_SPIKES, _despiker(settings), recorded)
+        yield _Step(_SPIKES, _despiker(settings, recorded), recorded)
     yield _Step(_RESAMPLING, Resampler(recorded, target), target)
     if settings.baseline != "off":
         yield _Step("Baseline removal", _baseline(settings, target), target)
@@ -119,9 +119,9 @@ def _steps(settings: SpectraSettings, recorded: Floats, target: Floats) -> Itera
         yield _Step("Normalisation", Normaliser(settings.normalise, target), target)
 
 
-def _despiker(settings: SpectraSettings) -> SpectrumStep:
-    method = SpikeRemover if settings.spikes == "narrow" else WhitakerHayes
-    return method() if settings.spike_threshold is None else method(settings.spike_threshold)
+def _despiker(settings: SpectraSettings, axis: Floats) -> SpectrumStep:
+    step = SpikeRemover(axis=axis) if settings.spikes == "narrow" else WhitakerHayes()
+    return step.set_params(threshold=settings.spike_threshold or step.threshold)
 
 
 def _baseline(settings: SpectraSettings, axis: Floats) -> SpectrumStep:

@@ -42,7 +42,7 @@ class SpectraSettings(Settings):
         default=None,
         gt=0,
         description="How far a spike must stand out, in standard deviations of the noise. "
-        "If unset, 6 for narrow and 3.5 for Whitaker–Hayes.",
+        "If unset, 5 for narrow and 3.5 for Whitaker–Hayes.",
     )
 
     crop_from: float | None = Field(
