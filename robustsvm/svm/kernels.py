@@ -5,10 +5,12 @@ from math import inf
 from typing import Literal
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from robustsvm.arrays import Floats
 from robustsvm.errors import InputError
 
+_FAR = 1e3  # half a squared distance, in units of sigma
 _DEGREES = {"linear": 1, "quadratic": 2, "cubic": 3}
 KERNEL_NAMES = (*(f"{form}-{name}" for form in ("hom", "inhom") for name in _DEGREES), "gaussian")
 
@@ -56,12 +58,16 @@ class Kernel:
 
 
 def _gaussian(A: Floats, B: Floats, sigma: float) -> Floats:
-    # Distances are expanded about a point of B, since a far origin would cancel their digits.
+    # A matrix product gives the distances fast, but loses their digits far from the origin.
     origin = B[0] if len(B) else 0.0
-    A, B = (A - origin) / sigma, (B - origin) / sigma
-    exponent = A @ B.T
-    exponent -= 0.5 * np.einsum("ij,ij->i", A, A)[:, None]
-    exponent -= 0.5 * np.einsum("ij,ij->i", B, B)
+    a, b = (A - origin) / sigma, (B - origin) / sigma
+    half_a, half_b = 0.5 * np.einsum("ij,ij->i", a, a), 0.5 * np.einsum("ij,ij->i", b, b)
+    if half_b.max(initial=0.0) < _FAR:
+        exponent = a @ b.T
+        exponent -= half_a[:, None]
+        exponent -= half_b
+    else:
+        exponent = -0.5 * cdist(a, b, "sqeuclidean")
     # The lower end keeps subnormal numbers, on which processors crawl, out of the solver.
     return np.exp(exponent.clip(-100.0, 0.0, out=exponent), out=exponent)
 
