@@ -21,7 +21,6 @@ from robustsvm.figures.style import (
     translucent,
 )
 from robustsvm.preprocess.chain import Stage
-from robustsvm.preprocess.projection import centred, principal_axes
 from robustsvm.study.cleaning import mean_rows
 from robustsvm.study.task import MAX_CLASSES, ordered_classes
 
@@ -106,13 +105,6 @@ def value_ranges(data: Dataset) -> go.Figure:
         )
         start += members.sum()
     return finish(figure, "Sample", "log₂(count + 1)" if data.kind == "counts" else "Expression")
-
-
-def pca_scores(X: Floats, standardise: bool, count: int) -> tuple[Floats, Floats]:
-    """Scores on the leading components, and the share of variance that each explains."""
-    Z = centred(X, np.arange(X.shape[1]), standardise).apply(X)
-    scores = Z @ principal_axes(Z, count) if Z.size else Z
-    return scores, (scores**2).sum(axis=0) / max(np.vdot(Z, Z), 1e-300)
 
 
 def pca_map(data: Dataset, scores: Floats, shares: Floats) -> go.Figure:

@@ -141,14 +141,16 @@ SECTIONS = (
         (
             Panel(
                 "Accuracy",
-                "An interval shows the luck of which patients were drawn. Whether two methods differ is tested under Differences.",
+                "An interval shows the luck of which patients were drawn. Whether two methods "
+                "differ is tested under Differences.",
                 performance.accuracy,
             ),
             Panel("All metrics", "", tables.metrics),
             Panel("By class", "Each class against all the others.", tables.by_class),
             Panel(
                 "Differences",
-                "Paired over the same folds, corrected for their overlap and for the number of comparisons.",
+                "Paired over the same folds, corrected for their overlap and for the number of "
+                "comparisons.",
                 tables.differences,
             ),
         ),
@@ -175,7 +177,8 @@ SECTIONS = (
             ),
             Panel(
                 "Calibration",
-                "On the diagonal, a stated 80% comes true 80% of the time. SVMs and PLS-DA give scores, not probabilities.",
+                "On the diagonal, a stated 80% comes true 80% of the time. SVMs and PLS-DA give "
+                "scores, not probabilities.",
                 performance.calibration,
             ),
             Panel("95% intervals", "From resampling patients.", tables.intervals, focused=True),
@@ -205,7 +208,8 @@ SECTIONS = (
         (
             Panel(
                 "What drives the decision",
-                "How far the score moves when a feature moves by one standard deviation, mapped back through PCA and averaged over the folds.",
+                "How far the score moves when a feature moves by one standard deviation, mapped "
+                "back through PCA and averaged over the folds.",
                 tuning.drivers,
                 focused=True,
             ),
@@ -231,7 +235,8 @@ SECTIONS = (
             ),
             Panel(
                 "Odds ratios",
-                "Per unit of the feature: for counts, of variance-stabilised expression (about one doubling); otherwise, of the value as given or as preprocessed.",
+                "Per unit of the feature: for counts, of variance-stabilised expression (about "
+                "one doubling); otherwise, of the value as given or as preprocessed.",
                 tables.odds_ratios,
                 focused=True,
             ),
@@ -268,7 +273,8 @@ SECTIONS = (
         (
             Panel(
                 "Labels that the model distrusts",
-                "The least trusted first. A low value marks a sample to look at again; it does not prove the label wrong.",
+                "The least trusted first. A low value marks a sample to look at again; it does "
+                "not prove the label wrong.",
                 tables.suspect_samples,
                 focused=True,
             ),
@@ -293,7 +299,8 @@ SECTIONS = (
             ),
             Panel(
                 "Accuracy against ρ",
-                "Each fold's chosen model, refitted at other radii. Choosing ρ from this curve would use the test data.",
+                "Each fold's chosen model, refitted at other radii. Choosing ρ from this curve "
+                "would use the test data.",
                 tuning.accuracy_against_rho,
             ),
             Panel("What each fold chose", "", tables.tuned, focused=True),
@@ -316,12 +323,15 @@ SECTIONS = (
             Panel("Permuted labels", "", checks.permutations, focused=True),
             Panel(
                 "How other evaluations flatter",
-                "Shuffled rows put a patient on both sides of a split. The published protocol preprocesses all samples at once, and tunes on training error.",
+                "Shuffled rows put a patient on both sides of a split. The published protocol "
+                "preprocesses all samples at once, and tunes on training error.",
                 checks.flattery,
             ),
             Panel(
                 "Certified accuracy",
-                "Samples called right that provably stay so under any move of this length. It holds for the model's inputs, after preprocessing, scaling and PCA, not for raw values.",
+                "Samples called right that provably stay so under any move of this length. It "
+                "holds for the model's inputs, after preprocessing, scaling and PCA, not "
+                "for raw values.",
                 performance.certified_accuracy,
             ),
             Panel("Dropped samples", "", _dropped),

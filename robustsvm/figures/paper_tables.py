@@ -25,6 +25,11 @@ RAMAN_NOTES = (
     "The paper's sensitivity and specificity are shares of the right calls, and sum to 100%; ours "
     "follow the usual definitions. Our times are elapsed seconds on this machine.",
 )
+GENE_NOTES = (
+    "The paper scores its models on their own training samples, which flatters them. The held-out "
+    "figures say how they do on new patients.",
+    "The published figures are about airway-covid, with four samples that were later withdrawn.",
+)
 _RAMAN_METRICS = {
     "accuracy": "Accuracy, %",
     "sd": "SD over patients",

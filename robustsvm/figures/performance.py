@@ -134,7 +134,7 @@ def _curves(
 
 
 def calibration(result: Result) -> go.Figure | None:
-    """Stated probability against observed share, in bins of equal size. None without probabilities."""
+    """Stated probability against observed share, in equal bins; None without probabilities."""
     figure, classes = go.Figure(guide([0, 1], [0, 1])), result.about.classes
     for entry in result.entries:
         rows = rows_of(result.predictions, entry)

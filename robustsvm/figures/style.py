@@ -12,7 +12,7 @@ from robustsvm.study.methods import title_of
 
 Row = tuple[str, str]
 
-# From the colour-blind-safe sets of Okabe and Ito and of Tol. Ordinary methods are cool, robust warm.
+# After the colour-blind-safe sets of Okabe–Ito and Tol. Ordinary methods are cool, robust warm.
 METHOD_COLOURS = {
     "svm": "#1F7FC4",
     "robust-svm": "#D55E00",

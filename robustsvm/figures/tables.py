@@ -7,6 +7,7 @@ import pandas as pd
 from robustsvm.figures.style import SCENARIO_TITLES, Row
 from robustsvm.study.methods import KERNEL_TITLES, METHODS, title_of
 from robustsvm.study.metrics import class_table, patient_calls
+from robustsvm.study.prediction import Prediction
 from robustsvm.study.result import Result, rows_of
 from robustsvm.study.selection import selected, suspects
 from robustsvm.study.stress import DAMAGE
@@ -27,8 +28,12 @@ GLOSSARY = {
     "Accuracy": "The share of samples called right.",
     "Balanced accuracy": "The mean over the classes of the share called right; chance is 1 in the "
     "number of classes, however unequal they are.",
-    "Sensitivity": "The share of positive samples called positive. With several classes, their mean.",
-    "Specificity": "The share of negative samples called negative. With several classes, their mean.",
+    "Sensitivity": (
+        "The share of positive samples called positive. With several classes, their mean."
+    ),
+    "Specificity": (
+        "The share of negative samples called negative. With several classes, their mean."
+    ),
     "Precision": "The share of positive calls that are right.",
     "MCC": "Matthews correlation between calls and labels: 1 is perfect and 0 is guessing.",
     "AUC": "Area under the ROC curve: the chance that a positive sample outscores a negative one.",
@@ -53,7 +58,9 @@ GLOSSARY = {
     "Score": "The distance from the decision boundary, on the model's own scale.",
     "Certified radius": "How far the model's inputs can move, in any direction, without changing "
     "the call; 1 is the spread of the training samples.",
-    "Unusual": "Whether the sample lies farther from the training data than its held-out patients do.",
+    "Unusual": (
+        "Whether the sample lies farther from the training data than its held-out patients do."
+    ),
 }
 
 
@@ -117,6 +124,29 @@ def intervals(result: Result, entry: Row) -> pd.DataFrame:
     )
 
 
+def validation(prediction: Prediction) -> pd.DataFrame:
+    table = with_intervals(prediction.metrics).set_axis(["Estimate (95% interval)"], axis=1)
+    table.loc["Commonest class"] = percent(prediction.metrics["majority_rate"]).iloc[0]
+    return table.reset_index()
+
+
+def calls(table: pd.DataFrame, classes: Sequence[str]) -> pd.DataFrame:
+    """A Prediction's samples or patients."""
+    names = {"group": "Patient", "predicted": "Call", "radius": "Certified radius"}
+    names["probability"] = f"Probability of {classes[-1]}"
+    columns = {}
+    for name, values in table.items():
+        if name.startswith("probability") or name == "agreement":
+            values = percent(values, 0)
+        elif name == "unusual":
+            flags = values.dtype == "boolean"
+            values = values.map({True: "Yes", False: "No"}) if flags else percent(values, 0)
+        elif name.startswith(("score", "radius")):
+            values = formatted(values, "{:.3g}")
+        columns[names.get(name) or sentence(name.replace("_", " of ", 1))] = values
+    return pd.DataFrame(columns).astype(object).fillna("–")
+
+
 def differences(result: Result) -> pd.DataFrame:
     table = result.verdict.differences
     gap, low, high = (formatted(100 * table[n], "{:+.1f}") for n in ("difference", "low", "high"))
@@ -172,6 +202,26 @@ def sentence(text: str) -> str:
 def task_title(result: Result) -> str:
     classes = result.about.classes
     return " vs ".join(classes[::-1] if len(classes) == 2 else classes)
+
+
+def run_title(result: Result) -> str:
+    methods = ", ".join(METHODS[name].title for name in result.study.method)
+    return f"{result.about.name}, {task_title(result)}: {methods}"
+
+
+def differing_settings(first: Result, second: Result) -> pd.DataFrame:
+    def settings(result: Result) -> pd.Series:
+        data = {"data": f"{result.about.name} ({result.about.digest[:8]})"}
+        flat = pd.json_normalize(data | result.study.model_dump(exclude_none=True), sep=": ").iloc[
+            0
+        ]
+        return flat.map(lambda v: ", ".join(map(str, v)) if isinstance(v, tuple) else str(v))
+
+    table = pd.DataFrame({"Left": settings(first), "Right": settings(second)}).fillna("–")
+    table = table[table["Left"] != table["Right"]].rename(
+        lambda name: sentence(name.replace("_", " "))
+    )
+    return table.rename_axis("Setting").reset_index()
 
 
 def patients(result: Result, entry: Row) -> pd.DataFrame:
@@ -230,14 +280,14 @@ def odds_ratios(result: Result, entry: Row) -> pd.DataFrame:
     table = selected(result, entry)
     columns = {
         "Feature": table["feature"],
-        "Towards": table["label"],
+        "Odds of": table["label"],
         "Coefficient": formatted(table["coefficient"], "{:+.3g}"),
         "Odds ratio": formatted(table["odds_ratio"], "{:.3g}"),
         "Folds": percent(table["frequency"], 0),
     }
     if truth := result.about.true_features:
         columns["Truly differs"] = table["feature"].isin(truth).map({True: "Yes", False: "No"})
-    return pd.DataFrame(columns).rename(columns={"Towards": "Odds of"})
+    return pd.DataFrame(columns)
 
 
 def suspect_samples(result: Result, entry: Row) -> pd.DataFrame | None:

@@ -49,20 +49,23 @@ def centred(X: Floats, columns: Ints, standardise: bool) -> Projection:
     return Projection(columns[varies], centre[varies], scale[varies])
 
 
-def most_discriminating(X: Floats, codes: Ints, count: int) -> Ints:
-    """The columns with the largest share of variance between classes: Pearson's r², for two."""
-    if X.shape[1] <= count:
-        return np.arange(X.shape[1])
+def class_correlations(X: Floats, codes: Ints) -> Floats:
+    """The root of each column's share of variance between classes: Pearson's |r|, for two."""
     deviations = X - X.mean(axis=0)
     members = (codes == np.unique(codes)[:, None]).astype(float)
     between = ((members @ deviations) ** 2 / members.sum(axis=1, keepdims=True)).sum(axis=0)
     total = np.einsum("ij,ij->j", deviations, deviations)
-    share = np.divide(between, total, out=np.zeros_like(total), where=total > 0)
-    return np.sort(np.argsort(-share, kind="stable")[:count])
+    return np.sqrt(np.divide(between, total, out=np.zeros_like(total), where=total > 0))
+
+
+def most_discriminating(X: Floats, codes: Ints, count: int) -> Ints:
+    if X.shape[1] <= count:
+        return np.arange(X.shape[1])
+    return np.sort(np.argsort(-class_correlations(X, codes), kind="stable")[:count])
 
 
 def principal_axes(Z: Floats, count: int, exact: bool = False) -> Floats:
-    """Up to `count` leading axes of centred rows, as columns. Axes without variance are left out."""
+    """Up to `count` leading axes of centred rows, as columns; none without variance."""
     count = min(count, *Z.shape)
     if exact or min(Z.shape) <= max(_EXACT_PCA_UP_TO, 4 * count):
         wide = Z.shape[1] > len(Z)

@@ -111,7 +111,10 @@ def _models(result: Result) -> Iterator[str]:
             if study.kernel
             else f" and kernel ({', '.join(KERNEL_TITLES[k] for k in TUNED_KERNELS)})"
         )
-        yield f"SVM settings{kernels} were chosen by {search} on {'training error' if study.published else inner}."
+        yield (
+            f"SVM settings{kernels} were chosen by {search} on "
+            f"{'training error' if study.published else inner}."
+        )
     if "sparse" in families:
         rule = {"cv": f"chosen on {inner}", "hgic": "chosen by HGIC"}.get(
             str(study.lam), f"{study.lam}"
@@ -145,7 +148,9 @@ def _evaluation(result: Result) -> Iterator[str]:
             "(Nadeau and Bengio, 2003) and Bonferroni's adjustment."
         )
     if study.permutations:
-        yield f"The pipeline was rerun on {study.permutations} permutations of the patients' labels."
+        yield (
+            f"The pipeline was rerun on {study.permutations} permutations of the patients' labels."
+        )
 
 
 def _damage(result: Result) -> Iterator[str]:

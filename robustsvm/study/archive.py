@@ -47,6 +47,15 @@ def unpack(source: Source, kind: str) -> Iterator[tuple[dict[str, Any], zipfile.
         raise InputError(f"This file is damaged, or is not a robustsvm {kind}.") from error
 
 
+def require_writable(folder: Path) -> None:
+    """Fail before a long run, not after it."""
+    nearest = next(
+        path for path in (folder.absolute(), *folder.absolute().parents) if path.exists()
+    )
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise InputError(f"Cannot write to {folder}: {nearest} is not a writable folder.")
+
+
 def write_atomically(path: str | Path, content: bytes) -> None:
     """Leave either the old file or the whole new one, whatever interrupts the write."""
     path = Path(path)

@@ -31,7 +31,7 @@ _PARTS = ("feature_names", "axis", "normaliser", "classifier", "novelty")
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """`settings` is what tuning chose. Spectra are matched by `axis`, other data by feature name."""
+    """`settings` is what tuning chose. Spectra are matched by `axis`, other data by name."""
 
     study: Study
     about: About

@@ -42,31 +42,30 @@ class About:
         return cls(**values)
 
 
-def _table() -> pd.DataFrame:
-    return field(default_factory=pd.DataFrame, repr=False)
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Result:
     """docs/file-formats.md lists the columns. A table that the study did not ask for is empty."""
 
     study: Study
     about: About
-    samples: pd.DataFrame = _table()
-    dropped: pd.DataFrame = _table()
-    predictions: pd.DataFrame = _table()
-    fits: pd.DataFrame = _table()
-    trials: pd.DataFrame = _table()
-    rho_curve: pd.DataFrame = _table()
-    loadings: pd.DataFrame = _table()
-    mean_spectra: pd.DataFrame = _table()
-    coefficients: pd.DataFrame = _table()
-    values: pd.DataFrame = _table()
-    paths: pd.DataFrame = _table()
-    criteria: pd.DataFrame = _table()
-    stress: pd.DataFrame = _table()
-    permutations: pd.DataFrame = _table()
-    flattery: pd.DataFrame = _table()
+    samples: pd.DataFrame = field(default_factory=pd.DataFrame)
+    dropped: pd.DataFrame = field(default_factory=pd.DataFrame)
+    predictions: pd.DataFrame = field(default_factory=pd.DataFrame)
+    fits: pd.DataFrame = field(default_factory=pd.DataFrame)
+    trials: pd.DataFrame = field(default_factory=pd.DataFrame)
+    rho_curve: pd.DataFrame = field(default_factory=pd.DataFrame)
+    loadings: pd.DataFrame = field(default_factory=pd.DataFrame)
+    mean_spectra: pd.DataFrame = field(default_factory=pd.DataFrame)
+    coefficients: pd.DataFrame = field(default_factory=pd.DataFrame)
+    values: pd.DataFrame = field(default_factory=pd.DataFrame)
+    paths: pd.DataFrame = field(default_factory=pd.DataFrame)
+    criteria: pd.DataFrame = field(default_factory=pd.DataFrame)
+    stress: pd.DataFrame = field(default_factory=pd.DataFrame)
+    permutations: pd.DataFrame = field(default_factory=pd.DataFrame)
+    flattery: pd.DataFrame = field(default_factory=pd.DataFrame)
+
+    def __repr__(self) -> str:
+        return f"<Result on {self.about.name}: {self.verdict.sentences[0]}>"
 
     @cached_property
     def metrics(self) -> pd.DataFrame:
@@ -93,6 +92,14 @@ class Result:
     def tables(self) -> dict[str, pd.DataFrame]:
         found = {field.name: getattr(self, field.name) for field in fields(self)}
         return {name: table for name, table in found.items() if isinstance(table, pd.DataFrame)}
+
+    @property
+    def exports(self) -> dict[str, pd.DataFrame]:
+        """The tables worth a CSV file of their own, by file name."""
+        names = ("predictions", "coefficients", "stress", "permutations", "flattery", "dropped")
+        tables = {"metrics": self.metrics, "differences": self.verdict.differences}
+        tables |= {name: getattr(self, name) for name in names}
+        return {name: table for name, table in tables.items() if len(table)}
 
     def to_bytes(self) -> bytes:
         members = {f"{name}.parquet": table.to_parquet() for name, table in self.tables.items()}

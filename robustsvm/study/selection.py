@@ -35,14 +35,14 @@ def selection_frequency(result: Result, entry: Row, scenario: str = "clean") -> 
 
 
 def feature_values(result: Result, columns: list[int]) -> pd.DataFrame:
-    """Samples by selected features, normalised. Columns that the result did not keep are left out."""
+    """Samples by selected features, normalised, less any that the result did not keep."""
     kept = result.values[result.values["column"].isin(columns)]
     wide = kept.pivot(index="row", columns="column", values="value")
     return wide[[column for column in dict.fromkeys(columns) if column in wide]]
 
 
 def suspects(result: Result, entry: Row) -> pd.DataFrame:
-    """Samples by the probability of their own label, lowest first, from fits that never saw them."""
+    """Samples by the probability of their own label, lowest first, from held-out fits."""
     rows, classes = rows_of(result.predictions, entry), result.about.classes
     probabilities = scores_of(rows, classes, "probability")
     if len(classes) == 2:

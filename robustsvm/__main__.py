@@ -1,0 +1,3 @@
+from robustsvm.cli import main
+
+main(prog_name="robustsvm")

@@ -1,0 +1,83 @@
+"""Putting text, figures and tables on a page."""
+
+import re
+from collections.abc import Callable
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from robustsvm.figures.tables import GLOSSARY
+from robustsvm.study.export import to_csv
+from robustsvm.ui.session import workspace
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_SHORTCODE = re.compile(r":(?=[\w+\-/]+:)")
+_MOST_ROWS_SEEN = 14
+
+
+def as_text(text: str) -> str:
+    """Markdown that shows exactly `text`, whatever markup a user's labels hold."""
+    one_line = _SHORTCODE.sub(":\N{WORD JOINER}", " ".join(text.split()))
+    return _PUNCTUATION.sub(lambda match: "\\" + match.group(), one_line)
+
+
+def heading(title: str, caption: str = "") -> None:
+    st.subheader(as_text(title), anchor=False)
+    if caption:
+        st.caption(as_text(caption))
+
+
+def chart(figure: go.Figure, name: str, key: str = "") -> None:
+    image = {
+        "format": workspace().widgets.get("image", "PNG").lower(),
+        "filename": _file_name(name),
+        "scale": 2,
+    }
+    buttons = [["toImage", "zoom2d", "pan2d", "resetScale2d"]]
+    config = {"displaylogo": False, "modeBarButtons": buttons, "toImageButtonOptions": image}
+    st.plotly_chart(figure, config=config, key=f"chart {key} {name}", alt=name)
+
+
+def table(frame: pd.DataFrame, name: str, key: str = "", most_rows: int = _MOST_ROWS_SEEN) -> None:
+    helps = {
+        column: st.column_config.Column(help=GLOSSARY[column])
+        for column in frame
+        if column in GLOSSARY
+    }
+    height = "content" if len(frame) <= most_rows else 35 * (most_rows + 1)
+    st.dataframe(frame, hide_index=True, column_config=helps, height=height)  # type: ignore[arg-type]
+    download(
+        "CSV",
+        lambda: to_csv(frame),
+        f"{_file_name(name)}.csv",
+        key=key,
+        type="tertiary",
+        size="small",
+    )
+
+
+def content(shown: go.Figure | pd.DataFrame, name: str, key: str = "") -> None:
+    if isinstance(shown, pd.DataFrame):
+        table(shown, name, key)
+    else:
+        chart(shown, name, key)
+
+
+def download(
+    label: str, build: Callable[[], bytes | str], name: str, key: str = "", **more: object
+) -> None:
+    """The file is only built when the button is pressed."""
+    st.download_button(
+        label,
+        build,
+        name,
+        key=f"download {key} {name}",
+        on_click="ignore",
+        icon=":material/download:",
+        **more,  # type: ignore[arg-type]
+    )
+
+
+def _file_name(name: str) -> str:
+    return re.sub(r"\W+", "-", name.lower()).strip("-")

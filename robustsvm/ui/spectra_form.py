@@ -1,0 +1,103 @@
+"""The controls of the spectral chain, each step beside the place for its figure."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+from pydantic import ValidationError
+from streamlit.delta_generator import DeltaGenerator
+
+from robustsvm.errors import InputError
+from robustsvm.preprocess.settings import MOST_POINTS, PUBLISHED_SPECTRA, SpectraSettings
+from robustsvm.ui.controls import choice, preset, remembered
+
+# A control is a label with a switch (None), a mapping of choices, or (lowest, highest, step).
+Control = tuple[str, Mapping[Any, str] | tuple[Any, Any, Any] | None]
+QUALITY = "Bad spectra"
+STEPS: dict[str, dict[str, Control]] = {
+    QUALITY: {
+        "drop_bad": ("Drop bad spectra", None),
+        "saturated_share": ("Saturated share", (0.005, 1.0, 0.01)),
+        "zero_share": ("Share of zeros", (0.0, 1.0, 0.05)),
+        "zeros": ("Zeros that count", {"dropouts": "Dropouts", "all": "All"}),
+    },
+    "Spike removal": {
+        "spikes": (
+            "Method",
+            {"narrow": "Narrow spikes only", "whitaker-hayes": "Whitaker–Hayes", "off": "Off"},
+        ),
+        "spike_threshold": ("Threshold, noise SDs", (1.0, 100.0, 0.5)),
+    },
+    "Cropping and resampling": {
+        "crop_from": ("From, cm⁻¹", (-1e5, 1e5, 50.0)),
+        "crop_to": ("To, cm⁻¹", (-1e5, 1e5, 50.0)),
+        "n_points": ("Points", (2, MOST_POINTS, 50)),
+    },
+    "Baseline removal": {
+        "baseline": (
+            "Method",
+            {"imodpoly": "IModPoly", "modpoly": "ModPoly", "arpls": "arPLS", "off": "Off"},
+        ),
+        "baseline_degree": ("Degree", (0, 15, 1)),
+        "baseline_stiffness": ("Stiffness of arPLS", (1.0, 1e12, 1e5)),
+    },
+    "Savitzky–Golay filter": {
+        "smooth": ("Smooth", None),
+        "smooth_window": ("Window, points", (3, 201, 2)),
+        "smooth_degree": ("Degree", (1, 6, 1)),
+        "smooth_derivative": ("Derivative", (0, 2, 1)),
+    },
+    "Normalisation": {
+        "normalise": (
+            "Method",
+            {
+                "snv": "Standard normal variate (SNV)",
+                "vector": "Vector",
+                "area": "Area",
+                "off": "Off",
+            },
+        ),
+    },
+}
+
+
+def preset_buttons(digest: str) -> None:
+    def adopt(settings: SpectraSettings) -> None:
+        for name, value in settings:
+            preset(f"{name} {digest}", value)
+
+    st.button("Default settings", on_click=adopt, args=(SpectraSettings(),))
+    st.button(
+        "Published settings",
+        on_click=adopt,
+        args=(PUBLISHED_SPECTRA,),
+        help="Those of the Raman paper.",
+    )
+
+
+def spectra_form(digest: str) -> tuple[SpectraSettings, dict[str, DeltaGenerator]]:
+    values, places = {}, {}
+    for title, controls in STEPS.items():
+        left, places[title] = st.container(border=True).columns([1, 2.8], gap="medium")
+        with left:
+            st.subheader(title, anchor=False)
+            values |= {name: _control(name, *control, digest) for name, control in controls.items()}
+    try:
+        return SpectraSettings(**values), places
+    except ValidationError as error:
+        raise InputError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+
+
+def _control(name: str, label: str, shape: Any, digest: str) -> Any:
+    field = SpectraSettings.model_fields[name]
+    common = {"key": f"{name} {digest}", "default": field.default, "help": field.description}
+    if shape is None:
+        return remembered(st.toggle, label, **common)
+    if isinstance(shape, Mapping):
+        return choice(st.selectbox, label, shape, **common)
+    lowest, highest, step = shape
+    optional = {"value": None, "placeholder": "Automatic"} if field.default is None else {}
+    shown_as = "%g" if isinstance(step, float) else None
+    return remembered(
+        st.number_input, label, lowest, highest, step=step, format=shown_as, **optional, **common
+    )

@@ -1,0 +1,125 @@
+"""A real dashboard server on loopback, and a visitor in Chromium. Benchmarks use these too."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.request import urlopen
+
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = os.environ.get("ROBUSTSVM_CHROMIUM") or next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+PATIENCE = 240_000
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+@contextmanager
+def serving(*arguments, python=sys.executable, **process_options):
+    """Yields the process of `robustsvm app`, with its address as `.url`."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = [python, "-m", "robustsvm", "app", "--port", str(port), *arguments]
+    environment = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | process_options.pop("env", {})
+    server = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, **process_options)
+    server.url = f"http://127.0.0.1:{port}"
+    try:
+        for _ in range(600):
+            try:
+                urlopen(f"{server.url}/_stcore/health", timeout=1).close()
+                break
+            except OSError:
+                assert server.poll() is None, "the server stopped"
+                time.sleep(0.1)
+        yield server
+    finally:
+        server.kill()
+        server.wait()
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
+
+
+class Visitor:
+    """One browser profile, with cookies of its own."""
+
+    def __init__(self, browser, url, width=1440, height=2400, scheme="light"):
+        size = {"width": width, "height": height}
+        self.context = browser.new_context(viewport=size, color_scheme=scheme)
+        self.page, self.url, self.errors = self.context.new_page(), url, []
+        self.page.set_default_timeout(60_000)
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.main = self.page.get_by_test_id("stMain")
+
+    def open(self, path=""):
+        self.page.goto(f"{self.url}/{path}")
+        self.main.locator("h1").wait_for(timeout=PATIENCE)
+        return self.settle()
+
+    def settle(self, pause=250):
+        """Wait for the script to finish, and insist that it showed no exception."""
+        self.page.wait_for_timeout(pause)
+        idle = '[data-testid="stApp"][data-test-script-state="notRunning"]'
+        self.page.locator(idle).wait_for(timeout=PATIENCE)
+        assert self.page.get_by_test_id("stException").count() == 0
+        assert not self.errors
+        return self
+
+    def go(self, name):
+        self.page.get_by_test_id("stSidebar").get_by_role("link", name=name).click()
+        expect(self.page).to_have_title(f"{name} · robustsvm", timeout=PATIENCE)
+        return self.settle()
+
+    def press(self, text):
+        self.main.get_by_text(text, exact=True).first.click()
+        return self.settle()
+
+    def choose(self, label, option):
+        box = self.main.locator('[data-testid="stSelectbox"], [data-testid="stMultiSelect"]')
+        box.filter(has=self.page.get_by_text(label, exact=True)).locator("input").click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+        self.page.keyboard.press("Escape")
+        return self.settle()
+
+    def type(self, label, value):
+        box = self.main.get_by_role("spinbutton", name=label, exact=True)
+        box.fill(str(value))
+        box.press("Enter")
+        return self.settle()
+
+    def upload(self, *paths, label="Data files"):
+        box = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
+        box.locator("input[type=file]").set_input_files(paths)
+        return self.settle(600)
+
+    def download(self, text, folder):
+        with self.page.expect_download(timeout=PATIENCE) as started:
+            self.main.get_by_text(text, exact=True).first.click()
+        path = Path(folder, started.value.suggested_filename)
+        started.value.save_as(path)
+        return path
+
+    def sees(self, text):
+        shown = self.main.get_by_text(text).first
+        shown.or_(self.page.get_by_test_id("stException")).first.wait_for(timeout=PATIENCE)
+        return self.settle(0)
+
+    def finishes(self):
+        expect(self.main.get_by_test_id("stProgress")).to_have_count(0, timeout=PATIENCE)
+        return self.settle()
+
+    def run(self):
+        return self.press("Run").finishes().sees("Always answering")
+
+    @property
+    def text(self):
+        return self.main.inner_text()
