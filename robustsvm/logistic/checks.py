@@ -1,6 +1,6 @@
 """Validation of what callers hand to the logistic models."""
 
-from numbers import Real
+from numbers import Integral, Real
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,12 @@ def alpha(value: object) -> float:
     if not isinstance(value, Real) or not 0 <= float(value) <= 1:
         raise InputError(f"alpha must be a number from 0 to 1, not {value!r}.")
     return float(value)
+
+
+def screen(count: int | None) -> int | None:
+    if count is not None and (not isinstance(count, Integral) or count < 1):
+        raise InputError(f"The screen must keep a whole number of features, not {count!r}.")
+    return count
 
 
 def non_negative(values: ArrayLike, name: str) -> Floats:

@@ -14,6 +14,7 @@ from robustsvm.arrays import Floats
 from robustsvm.data.splits import stratified_splits
 from robustsvm.errors import InputError
 from robustsvm.logistic.penalties import Penalty
+from robustsvm.logistic.selection import Lam
 from robustsvm.logistic.variants import Variant, fit_variants
 
 
@@ -45,7 +46,7 @@ class DPDLogisticRegression(ClassifierMixin, BaseEstimator):
         self,
         alpha: float | tuple[float, ...] = 0.5,
         penalty: Penalty = "adaptive",
-        lam: Literal["cv", "hgic"] | float = "cv",
+        lam: Lam = "cv",
         class_weight: dict[Any, float] | Literal["balanced"] | None = None,
         robust: bool | None = None,
         screen: int | None = 2000,
@@ -97,8 +98,8 @@ class DPDLogisticRegression(ClassifierMixin, BaseEstimator):
     def decision_function(self, X: ArrayLike) -> Floats:
         """Log-odds: of the second class if there are two, else of each against the rest."""
         check_is_fitted(self)
-        X = validate_data(self, X, dtype=np.float64, reset=False)
-        scores = X @ self.coef_.T + self.intercept_
+        values = validate_data(self, X, dtype=np.float64, reset=False)
+        scores = values @ self.coef_.T + self.intercept_
         return scores[:, 0] if len(self.classes_) == 2 else scores
 
     def predict_proba(self, X: ArrayLike) -> Floats:

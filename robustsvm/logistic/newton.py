@@ -235,7 +235,8 @@ def descend(
     With `follow`, each row starts from those above it; otherwise from its own values.
     Returns the most steps that any row took.
     """
-    size = most = np.intp(0)
+    size: int = np.intp(0)  # type: ignore[assignment]  # a literal 0 would compile the callees twice
+    most = 0
     for k in range(len(penalties)):
         row = len(coefs) - len(penalties) + k
         if follow and row > 0:

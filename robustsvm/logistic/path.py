@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robustsvm.arrays import Bools, Floats, Ints
+from robustsvm.arrays import Floats, Ints
 from robustsvm.cancel import checkpoint
 from robustsvm.errors import InputError
 from robustsvm.logistic import checks, newton
@@ -159,7 +159,7 @@ class _Block:
 
     def _violators(self, gradients: Floats) -> Ints:
         limits = (1 + newton.KKT_TOLERANCE) * self.lambdas[:, None]
-        broken: Bools = (gradients > limits * self.weights).any(axis=0)
+        broken = np.logical_or.reduce(gradients > limits * self.weights)
         broken[self.path.columns] = False
         violators = np.flatnonzero(broken)
         pressure = _pressure(gradients[:, violators], limits * self.weights[:, violators])

@@ -13,6 +13,7 @@ _SCAD_A = 3.7
 _SCAD_FLOOR = 0.1
 _UNSELECTED = 10.0
 _GRID_SIZE = 30
+_DEPTHS = {"lasso": 0.01, "adaptive": 0.002, "scad": 0.01}
 
 
 def penalty_weights(penalty: Penalty, pilot: Floats, lambdas: Floats) -> Floats:
@@ -26,11 +27,15 @@ def penalty_weights(penalty: Penalty, pilot: Floats, lambdas: Floats) -> Floats:
     return 1 / np.where(pilot > 0, pilot, pilot[pilot > 0].min() / _UNSELECTED)
 
 
-def lambda_grid(penalty: Penalty, pilot: Floats, null_gradient: Floats, depth: float) -> Floats:
-    """From the λ that just empties the model down to `depth` times it, evenly on a log scale."""
+def lambda_grid(penalty: Penalty, pilot: Floats, null_gradient: Floats, tall: bool) -> Floats:
+    """From the λ that just empties the model downwards, evenly on a log scale.
+
+    The grid goes further for a `tall` table, whose many samples need little penalty.
+    """
     if penalty == "scad":
         on_ramp = ((_SCAD_A - 1) * null_gradient + pilot) / _SCAD_A
         entries = np.clip(on_ramp, null_gradient, null_gradient / _SCAD_FLOOR)
     else:
         entries = null_gradient / penalty_weights(penalty, pilot, np.empty(0))
+    depth = _DEPTHS[penalty] / (10 if tall else 1)
     return max(entries.max(initial=0.0), 1e-10) * np.geomspace(1, depth, _GRID_SIZE)

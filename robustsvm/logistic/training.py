@@ -1,44 +1,72 @@
-"""Everything learned from one training set: scaling, screen, pilot fit and penalised paths."""
+"""What is learned from one set of samples: its scaling, screen, pilot fit and penalised paths."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from robustsvm.arrays import Floats
+from robustsvm.arrays import Bools, Floats, Ints
+from robustsvm.cancel import checkpoint
 from robustsvm.logistic.path import Path, Problem, solve_path
 from robustsvm.logistic.penalties import Penalty, lambda_grid, penalty_weights
 from robustsvm.logistic.scaling import fit_scaling
 
-_PILOT_DEPTH = 0.05
 _PILOT_STEPS = 10
 
 
+@dataclass(frozen=True)
+class Samples:
+    """Rows of X with labels of ±1. A row of weight zero takes no part."""
+
+    X: Floats
+    signs: Floats
+    weights: Floats
+
+    def present(self, rows: Ints) -> Ints:
+        return rows[self.weights[rows] > 0]
+
+    def classes(self) -> list[Bools]:
+        return [(self.signs == sign) & (self.weights > 0) for sign in (-1, 1)]
+
+
 class TrainingSet:
-    def __init__(
-        self, X: Floats, signs: Floats, weights: Floats, screen: int | None, robust: bool
-    ) -> None:
-        self.signs, self.shares, self.robust = signs, weights / weights.sum(), robust
-        self.scaling = fit_scaling(X, signs, self.shares, screen, robust)
-        self.values = np.asfortranarray(self.scaling.apply(X)) if robust else self.scaling.tamed
+    """The given rows of `samples`, or all of them, standardised and screened."""
 
-    def _problem(self, values: Floats, alpha: float) -> Problem:
-        return Problem(values, self.signs, self.shares, alpha)
+    def __init__(self, samples: Samples, screen: int | None, rows: Ints | None = None) -> None:
+        checkpoint()
+        rows = samples.present(np.arange(len(samples.X)) if rows is None else rows)
+        X, self.signs = samples.X[rows], samples.signs[rows]
+        self.shares = samples.weights[rows] / samples.weights[rows].sum()
+        self.scaling = fit_scaling(X, self.signs, self.shares, screen)
+        self.values = self.scaling.apply(X)
 
-    def pilot(self, alpha: float) -> Floats:
+    def problem(self, alpha: float) -> Problem:
+        return Problem(self.values, self.signs, self.shares, alpha)
+
+    def lasso(self, alpha: float, depth: float) -> Path:
+        """The one LASSO model at `depth` times the λ that would just empty it."""
+        problem = self.problem(alpha)
+        lambdas = problem.null_gradient.max(initial=0.0) * np.geomspace(1, depth, _PILOT_STEPS + 1)
+        return solve_path(problem, lambdas[1:], np.ones(self.values.shape[1]))[-1:]
+
+    def pilot(self, alpha: float, tall: bool) -> Floats:
         """The sizes |β̃| of the slopes of a lightly penalised LASSO."""
-        problem = self._problem(self.scaling.tamed, alpha)
-        top = max(problem.null_gradient.max(initial=0.0), 1e-10)
-        lambdas = top * np.geomspace(1, _PILOT_DEPTH, _PILOT_STEPS + 1)[1:]
-        everyone = np.arange(len(self.scaling.columns))
-        path = solve_path(problem, lambdas, np.ones(len(everyone)))
-        return np.abs(path[-1:].coefs_of(everyone)[0])
+        path = self.lasso(alpha, 0.01 if tall else 0.05)
+        return np.abs(path.coefs_of(np.arange(self.values.shape[1]))[0])
 
-    def lambdas(self, alpha: float, penalty: Penalty, pilot: Floats) -> Floats:
-        gradient = self._problem(self.scaling.tamed, alpha).null_gradient
-        return lambda_grid(penalty, pilot, gradient, 0.01 if penalty == "lasso" else 0.002)
 
-    def paths(self, alpha: float, penalty: Penalty, pilot: Floats, lambdas: Floats) -> list[Path]:
-        """The path on the tamed values and, if robust, each of its points refined on the true."""
-        weights = penalty_weights(penalty, pilot, lambdas)
-        tamed = solve_path(self._problem(self.scaling.tamed, alpha), lambdas, weights)
-        if not self.robust:
-            return [tamed]
-        return [tamed, solve_path(self._problem(self.values, alpha), lambdas, weights, tamed)]
+@dataclass(frozen=True)
+class Objective:
+    """A loss and a penalty on one training set, with only λ left to choose."""
+
+    training: TrainingSet
+    alpha: float
+    penalty: Penalty
+    pilot: Floats
+
+    def lambdas(self, tall: bool) -> Floats:
+        gradient = self.training.problem(self.alpha).null_gradient
+        return lambda_grid(self.penalty, self.pilot, gradient, tall)
+
+    def path(self, lambdas: Floats) -> Path:
+        weights = penalty_weights(self.penalty, self.pilot, lambdas)
+        return solve_path(self.training.problem(self.alpha), lambdas, weights)

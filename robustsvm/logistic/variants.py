@@ -1,9 +1,9 @@
 """Fitting several sparse logistic methods to one two-class problem, sharing what they can."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Real
-from typing import Literal, get_args
+from typing import get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,11 +11,9 @@ from numpy.typing import ArrayLike
 from robustsvm.arrays import Floats, Ints
 from robustsvm.errors import InputError
 from robustsvm.logistic import checks
-from robustsvm.logistic.loss import mean_loss
-from robustsvm.logistic.path import Path
 from robustsvm.logistic.penalties import Penalty
-from robustsvm.logistic.sharing import SharedWork
-from robustsvm.logistic.training import TrainingSet
+from robustsvm.logistic.selection import Choice, Lam, Recipe, Selector
+from robustsvm.logistic.training import Samples
 
 
 @dataclass(frozen=True)
@@ -28,11 +26,11 @@ class Variant:
 
     alpha: float | tuple[float, ...] = 0.5
     penalty: Penalty = "adaptive"
-    lam: Literal["cv", "hgic"] | float = "cv"
+    lam: Lam = "cv"
     robust: bool | None = None
 
     def __post_init__(self) -> None:
-        if not self.alphas:
+        if not self.recipes():
             raise InputError("alpha is empty: give at least one value from 0 to 1.")
         if self.penalty not in get_args(Penalty):
             raise InputError(f"penalty must be adaptive, lasso or scad, not {self.penalty!r}.")
@@ -40,10 +38,13 @@ class Variant:
         if not is_size and self.lam not in ("cv", "hgic"):
             raise InputError(f"lam must be cv, hgic or a number from 0 up, not {self.lam!r}.")
 
-    @property
-    def alphas(self) -> list[float]:
-        values = self.alpha if isinstance(self.alpha, tuple | list) else [self.alpha]
-        return [checks.alpha(value) for value in values]
+    def recipes(self) -> list[Recipe]:
+        """The method at each of its values of α."""
+        alphas = self.alpha if isinstance(self.alpha, tuple | list) else [self.alpha]
+        return [
+            Recipe(alpha, self.penalty, self.lam, alpha > 0 if self.robust is None else self.robust)
+            for alpha in map(checks.alpha, alphas)
+        ]
 
 
 @dataclass(frozen=True)
@@ -55,11 +56,11 @@ class SparseFit:
     alpha: float
     lam: float
     screened: Ints
+    seconds: float  # its own work, plus an equal share of the work it had in common
     lambdas: Floats
     criterion: Floats  # per λ, lower is better: the inner folds' loss, or else HGIC
     path_columns: Ints
     path_coefs: Floats  # (len(lambdas), len(path_columns)), for X as given
-    seconds: float = 0.0
 
 
 def fit_variants(
@@ -76,76 +77,32 @@ def fit_variants(
     `splits` are the inner (train, validation) folds. One that trains on a single class is
     passed over, and HGIC chooses λ if none is left.
     """
-    X, signs, shares = checks.two_class_data(X, y01, sample_weight)
-    fitter = _Fitter(X, signs, shares, splits, screen)
-    fits = []
+    samples = Samples(*checks.two_class_data(X, y01, sample_weight))
+    selector = Selector(samples, splits, checks.screen(screen))
+    choices = []
     for number, variant in enumerate(variants):
-        with fitter.work.on_behalf_of(number):
-            fits.append(fitter.fit(variant))
-    return [replace(fit, seconds=fitter.work.seconds(number)) for number, fit in enumerate(fits)]
+        with selector.work.on_behalf_of(number):
+            choices.append(selector.best(variant.recipes()))
+    return [
+        _in_given_units(choice, samples.X.shape[1], selector.work.seconds(number))
+        for number, choice in enumerate(choices)
+    ]
 
 
-class _Fitter:
-    def __init__(self, X, signs, shares, splits, screen):  # type: ignore
-        self.X, self.signs, self.shares, self.screen = X, signs, shares, screen
-        self.splits = [s for s in splits if len(np.unique(signs[s[0]])) == 2]
-        self.work = SharedWork()
-
-    def learn(self, fold, alpha, penalty, robust):  # type: ignore
-        rows = slice(None) if fold is None else self.splits[fold][0]
-        training = self.work.once(
-            (fold, robust),
-            lambda: TrainingSet(
-                self.X[rows], self.signs[rows], self.shares[rows], self.screen, robust
-            ),
-        )
-        if penalty == "lasso":
-            return training, np.zeros(len(training.scaling.columns))
-        return training, self.work.once((fold, robust, alpha), lambda: training.pilot(alpha))
-
-    def fit(self, variant: Variant) -> SparseFit:
-        alpha = variant.alphas[len(variant.alphas) // 2]
-        robust = alpha > 0 if variant.robust is None else variant.robust
-        training, pilot = self.learn(None, alpha, variant.penalty, robust)
-        lambdas = training.lambdas(alpha, variant.penalty, pilot)
-        if not isinstance(variant.lam, str):
-            lambdas = np.append(lambdas[lambdas > variant.lam], variant.lam)
-        paths = training.paths(alpha, variant.penalty, pilot, lambdas)
-        sizes = np.array([np.count_nonzero(path.coefs, axis=1) for path in paths])
-        if variant.lam == "cv" and self.splits:
-            scores = np.zeros(sizes.shape)
-            for fold, (_, held) in enumerate(self.splits):
-                inner, inner_pilot = self.learn(fold, alpha, variant.penalty, robust)
-                values = inner.scaling.apply(self.X[held])
-                for k, path in enumerate(inner.paths(alpha, variant.penalty, inner_pilot, lambdas)):
-                    scores[k] += mean_loss(
-                        path.predictors(values) * self.signs[held], self.shares[held], alpha
-                    )
-            k, row = np.unravel_index(np.argmin(np.where(sizes > 0, scores, np.inf)), sizes.shape)
-        else:
-            n = len(self.signs)
-            scores = np.array(
-                [
-                    2 * n * mean_loss(p.predictors(training.values) * self.signs, self.shares, 0.0)
-                    for p in paths
-                ]
-            )
-            scores += sizes * np.log(np.log(max(n, 3))) * np.log(max(len(pilot), 2))
-            k, row = 0, np.argmin(scores[0]) if isinstance(variant.lam, str) else -1
-        path: Path = paths[k]
-        scaling = training.scaling
-        coefs = path.coefs / scaling.scales[path.columns]
-        coef = np.zeros(self.X.shape[1])
-        coef[scaling.columns[path.columns]] = coefs[row]
-        intercept = path.intercepts[row] - coefs[row] @ scaling.centres[path.columns]
-        return SparseFit(
-            float(intercept),
-            coef,
-            alpha,
-            float(lambdas[row]),
-            scaling.columns,
-            lambdas,
-            scores[k],
-            scaling.columns[path.columns],
-            coefs,
-        )
+def _in_given_units(choice: Choice, n_features: int, seconds: float) -> SparseFit:
+    path, row, scaling = choice.path, choice.row, choice.objective.training.scaling
+    columns, coefs = scaling.columns[path.columns], path.coefs / scaling.scales[path.columns]
+    coef = np.zeros(n_features)
+    coef[columns] = coefs[row]
+    return SparseFit(
+        intercept=float(path.intercepts[row] - coefs[row] @ scaling.centres[path.columns]),
+        coef=coef,
+        alpha=choice.objective.alpha,
+        lam=float(choice.lambdas[row]),
+        screened=scaling.columns,
+        seconds=seconds,
+        lambdas=choice.lambdas,
+        criterion=choice.criterion,
+        path_columns=columns,
+        path_coefs=coefs,
+    )
