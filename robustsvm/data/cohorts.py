@@ -1,16 +1,16 @@
 """How the files of each real cohort in the catalog become a Dataset."""
 
+import csv
 import io
 import lzma
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
-from robustsvm.arrays import Floats, Texts
+from robustsvm.arrays import Floats
 from robustsvm.data.dataset import Dataset
 from robustsvm.data.saliva_archive import AXIS, SPECTRA, read_members
 from robustsvm.data.spectra import merge_spectra
@@ -46,48 +46,37 @@ def _numbers(content: bytes) -> Floats:
 
 
 def tracheal_covid(counts: Path, sheet: Path) -> Dataset:
-    table = pd.read_csv(counts, index_col=0, keep_default_na=False)
-    symbols = table.pop("gene_symbol")
-    rows = pd.read_csv(sheet, index_col="RNASeq ID").loc[table.columns]
-    return Dataset(
-        table.T.to_numpy(),
-        rows["dx"],
-        sample_ids=table.columns,
-        kind="counts",
-        feature_names=_gene_names(table.index, symbols),
-    )
+    data = _read_counts(counts, sheet, label="dx", batch="")
+    return _with_symbols(data, _lookup(counts))
 
 
 def airway_covid(counts: Path, sheet: Path, genes: Path, folds: Path) -> Dataset:
-    table = pd.read_csv(counts, index_col=0)
-    rows = pd.read_csv(sheet, index_col=0).loc[table.columns]
-    data = Dataset(
-        table.T.to_numpy(),
-        rows["viral_status"],
-        batches=rows["sequencing_batch"],
-        sample_ids=table.columns,
-        kind="counts",
-        feature_names=table.index,
-    )
-    symbol_of = dict(line.split("\t")[:2] for line in genes.read_text("utf-8").splitlines())
-    ids = data.feature_names.tolist()
-    fold_of = pd.read_csv(folds, index_col="CZB_ID", dtype=str)["fold"]
-    return replace(
-        data,
-        feature_names=_gene_names(ids, [symbol_of.get(gene, "") for gene in ids]),
-        folds=fold_of[data.sample_ids].to_numpy(dtype=str),
-    )
+    data = _read_counts(counts, sheet, label="viral_status", batch="sequencing_batch")
+    fold_of = _lookup(folds)
+    data = replace(data, folds=np.array([fold_of[sample] for sample in data.sample_ids]))
+    return _with_symbols(data, _lookup(genes, delimiter="\t"))
 
 
-def _gene_names(ids: Sequence[str], symbols: Sequence[str]) -> Texts:
-    """Each gene's symbol, with its ID added where the symbol is shared, or else the ID alone."""
-    uses = Counter(symbols)
-    return np.array(
-        [
-            f"{symbol} ({gene})" if symbol and uses[symbol] > 1 else symbol or gene
-            for gene, symbol in zip(ids, symbols, strict=True)
-        ]
-    )
+def _read_counts(counts: Path, sheet: Path, label: str, batch: str) -> Dataset:
+    from robustsvm.data.reading import read
+
+    data = read(counts, metadata=sheet, label=label, group="", batch=batch, kind="counts")
+    # Nothing was left to the reader's judgement, so there is nothing for the user to check.
+    return replace(data, notes=(), decisions={})
+
+
+def _lookup(path: Path, delimiter: str = ",") -> dict[str, str]:
+    """The second column of a table, by the first."""
+    with path.open(encoding="utf-8", newline="") as file:
+        return {row[0]: row[1] for row in csv.reader(file, delimiter=delimiter)}
+
+
+def _with_symbols(data: Dataset, symbol_of: Mapping[str, str]) -> Dataset:
+    """Name each gene by its symbol. Its ID stays where the symbol is shared or unknown."""
+    symbols = {gene: symbol_of.get(gene) or gene for gene in data.feature_names.tolist()}
+    uses = Counter(symbols.values())
+    names = [name if uses[name] == 1 else f"{name} ({gene})" for gene, name in symbols.items()]
+    return replace(data, feature_names=np.array(names))
 
 
 def breast_cancer() -> Dataset:
@@ -98,9 +87,8 @@ def breast_cancer() -> Dataset:
 
 
 def bcell_all() -> Dataset:
-    header, *rows = (
-        lzma.decompress((_BUNDLED / "bcell-all.csv.xz").read_bytes()).decode().splitlines()
-    )
+    with lzma.open(_BUNDLED / "bcell-all.csv.xz", "rt", encoding="ascii") as file:
+        header, *rows = file.read().splitlines()
     ids, labels, values = zip(*(row.split(",", 2) for row in rows), strict=True)
     return Dataset(
         np.loadtxt(values, delimiter=","),

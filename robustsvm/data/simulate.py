@@ -19,7 +19,7 @@ _CENTRES, _HALF_WIDTHS, _HEIGHTS = np.array(
     ]
 ).T  # fmt: skip
 _PATIENT_SD, _REPLICATE_SD = 0.10, 0.10  # of a band's log height
-_MARKER_SHIFT = 0.17
+_MARKER_SHIFT = 0.19
 _MARKERS_PER_SUBTYPE = 3
 _SPIKY_SHARE, _FAILED_SHARE = 0.15, 0.015
 

@@ -65,8 +65,9 @@ class CountTransformer(TransformerMixin, BaseEstimator):
         genes = self._expressed_genes(counts)
         kept = np.take(counts, genes, axis=1)
         steady = _most_detected(kept)
-        reference = _geometric_means(kept[:, steady])
-        trend = dispersion_trend(kept, _size_factors(kept[:, steady], reference))
+        steady_counts = np.take(kept, steady, axis=1)
+        reference = _geometric_means(steady_counts)
+        trend = dispersion_trend(kept, _size_factors(steady_counts, reference))
         self.transform_ = CountTransform(genes, genes[steady], reference, *trend)
         return self
 
@@ -129,4 +130,5 @@ def _size_factor(sample: Floats, reference: Floats) -> float:
         return 1.0
     if np.mean(sample == 0) > _SPARSE_SHARE:
         return float(sample.sum() / reference.sum())
-    return float(np.median(sample / reference))
+    ratios = np.sort(sample / reference)  # a vectorised sort beats numpy.median's selection
+    return float(ratios[(len(ratios) - 1) // 2] + ratios[len(ratios) // 2]) / 2

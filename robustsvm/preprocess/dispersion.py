@@ -9,9 +9,11 @@ from scipy.optimize.elementwise import find_root
 from scipy.special import digamma
 
 from robustsvm.arrays import Floats, Ints
+from robustsvm.cancel import checkpoint
 
 _LOWEST = 1e-6
-_TREND_GENES = 1000  # two coefficients need no more
+# Two coefficients need no more than a sample of a large table's genes, spread over the means.
+_TREND_CELLS, _FEWEST_TREND_GENES = 500_000, 1000
 _TOLERANCE = 1e-4
 
 
@@ -19,7 +21,8 @@ def dispersion_trend(counts: Floats, size_factors: Floats) -> tuple[float, float
     """(a₀, a₁) of dispersion = a₀ + a₁ / mean, from samples in rows and genes in columns."""
     present = ~np.isnan(counts)
     means = np.sum(counts / size_factors[:, None], axis=0, where=present) / present.sum(axis=0)
-    ranks = np.linspace(0, len(means) - 1, min(len(means), _TREND_GENES)).astype(np.intp)
+    n_genes = min(len(means), max(_TREND_CELLS // len(counts), _FEWEST_TREND_GENES))
+    ranks = np.linspace(0, len(means) - 1, n_genes).astype(np.intp)
     genes = np.argsort(means, kind="stable")[ranks]
     dispersions = gene_dispersions(counts[:, genes], np.outer(size_factors, means[genes]))
     overdispersed = dispersions > _LOWEST
@@ -35,6 +38,7 @@ def gene_dispersions(counts: Floats, expected: Floats) -> Floats:
     observed, fitted = np.where(missing, 0, counts.T), np.where(missing, 0, expected.T)
 
     def score(log_dispersion: Floats, genes: Ints) -> Floats:
+        checkpoint()
         y, mu, size = observed[genes], fitted[genes], np.exp(-log_dispersion)[:, None]
         share = mu / (mu + size)
         slope = digamma(y + size) - digamma(size) + np.log1p(-share) + (mu - y) / (mu + size)

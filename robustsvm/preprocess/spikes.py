@@ -14,7 +14,7 @@ _WIDEST_PIXEL = 1.6  # cm⁻¹; thinning a spectrum any further would make real 
 _MOST_THINNING = 8
 _PASSES = 3  # a tall spike hides its own tail, and lower ones next to it
 _LOCAL_SHARE = 0.7  # of the threshold, where the noise is well above the spectrum's usual level
-_SCREEN_SHARE = 0.5
+_SCREEN_SHARE = 0.75
 _SHAPE_PRECISION = 0.01  # of a tall peak's height: no real band fits a formula better
 
 
