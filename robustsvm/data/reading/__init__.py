@@ -1,6 +1,6 @@
 """Files as labs have them in, a Dataset out.
 
-sources → grid of cells → table → parts (wide, long, instrument) → names and sheet → roles → Dataset
+sources → grid → table → parts (wide, transposed, long) → names and sheet → roles → Dataset
 """
 
 from robustsvm.data.reading.limits import MAX_BYTES, MAX_CELLS, MAX_FILES, MAX_UNPACKED_BYTES

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from robustsvm.arrays import Texts
 from robustsvm.data.dataset import Dataset
@@ -50,24 +51,13 @@ def assemble(
     if labels is not None and matrix.axis is None:
         _set_aside_copies(matrix, samples, labels, options, notes)
     groups = _groups(samples, chosen["group"], notes)
-    batches = None
-    if chosen["batch"]:
-        batches = _tidied(samples.annotations[chosen["batch"]], "Batches", notes)
-        notes.append(f"The batch is {quoted(chosen['batch'])}.")
-    ignored = [name for name in samples.set_aside if name not in chosen.values()]
-    if unused := [
-        name
-        for name in samples.annotations
-        if name not in (*chosen.values(), *samples.from_names, *ignored)
-    ]:
-        notes.append(f"Not used as features: {listed(unused, 30)}.")
-    if ignored:
-        notes.append(
-            f"These columns hold numbers but were set aside, and are not features: {listed(ignored, 30)}."
-        )
+    batches = _batches(samples, chosen["batch"], notes)
+    ignored = _ignored(samples, list(chosen.values()), notes)
     data = Dataset(
         matrix.values,
-        *(None if texts is None else _fixed(texts) for texts in (labels, groups, batches)),  # type: ignore[arg-type]
+        y=None if labels is None else _fixed(labels),
+        groups=None if groups is None else _fixed(groups),
+        batches=None if batches is None else _fixed(batches),
         sample_ids=_fixed(samples.ids),
         feature_names=_fixed(matrix.features),
         axis=matrix.axis,
@@ -139,7 +129,8 @@ def _groups(samples: Samples, column: str, notes: list[str]) -> Strings | None:
         return None
     groups = _tidied(samples.annotations[column], "Patients", notes)
     notes.append(
-        f"The patient is {quoted(column)}: {counted(len(set(groups) - {''}), 'patient')}, each kept within one fold."
+        f"The patient is {quoted(column)}: "
+        f"{counted(len(set(groups) - {''}), 'patient')}, each kept within one fold."
     )
     if len(unknown := np.flatnonzero(groups == "")):
         groups[unknown] = [f"unknown ({samples.ids[row]})" for row in unknown]
@@ -147,6 +138,26 @@ def _groups(samples: Samples, column: str, notes: list[str]) -> Strings | None:
             f"With no patient given, each of {counted(len(unknown), 'sample')} counts as its own."
         )
     return groups
+
+
+def _batches(samples: Samples, column: str, notes: list[str]) -> Strings | None:
+    if not column:
+        return None
+    notes.append(f"The batch is {quoted(column)}.")
+    return _tidied(samples.annotations[column], "Batches", notes)
+
+
+def _ignored(samples: Samples, with_roles: list[str], notes: list[str]) -> list[str]:
+    """The numeric columns that are neither features nor in a role."""
+    ignored = [name for name in samples.set_aside if name not in with_roles]
+    told = {*with_roles, *samples.from_names, *ignored}
+    if unused := [name for name in samples.annotations if name not in told]:
+        notes.append(f"Not used as features: {listed(unused, 30)}.")
+    if ignored:
+        notes.append(
+            f"These hold numbers but were set aside, and are not features: {listed(ignored, 30)}."
+        )
+    return ignored
 
 
 def _set_aside_copies(
@@ -165,7 +176,8 @@ def _set_aside_copies(
             )
         return
     notes.append(
-        f"{listed(matrix.features[copies])} only repeats the label as a number. Set keep to use it all the same."
+        f"{listed(matrix.features[copies])} only repeats the label as a number. "
+        "Set keep to use it all the same."
     )
     for column in np.flatnonzero(copies):
         texts = strings(
@@ -180,7 +192,8 @@ def _without_unlabelled(data: Dataset, keep: bool, notes: list[str]) -> Dataset:
         return data
     count = counted(int(unlabelled.sum()), "sample")
     notes.append(
-        f"{'Kept' if keep else 'Set aside'} {count} without a label: {listed(data.sample_ids[unlabelled])}."
+        f"{'Kept' if keep else 'Set aside'} {count} without a label: "
+        f"{listed(data.sample_ids[unlabelled])}."
     )
     return data if keep else data.take(~unlabelled)
 
@@ -188,7 +201,10 @@ def _without_unlabelled(data: Dataset, keep: bool, notes: list[str]) -> Dataset:
 def _summary(data: Dataset, samples: Samples) -> str:
     size = data.X.shape[1]
     if data.axis is None:
-        content = f"{_KINDS[data.kind]} with {counted(size, 'feature')} ({listed(data.feature_names[:3])}{' …' if size > 3 else ''})"
+        content = (
+            f"{_KINDS[data.kind]} with {counted(size, 'feature')} "
+            f"({listed(data.feature_names[:3])}{' …' if size > 3 else ''})"
+        )
     else:
         content = f"spectra of {counted(size, 'point')} from {describe_range(data.axis)}"
     layout = " and ".join(_LAYOUTS[orientation] for orientation in samples.orientations)
@@ -202,13 +218,13 @@ def _flaws(data: Dataset) -> list[str]:
         raise InputError("The samples have no values: every measurement is missing.")
     if missing.any():
         notes.append(
-            f"{counted(int(missing.sum()), 'missing value')} in {counted(int(missing.any(axis=1).sum()), 'sample')} "
+            f"{counted(int(missing.sum()), 'missing value')} in "
+            f"{counted(int(missing.any(axis=1).sum()), 'sample')} "
             "will be filled in within each fold, from its training samples."
         )
     # Rows that differ in a few spread columns need no full comparison.
-    sketches = [row.tobytes() for row in data.X[:, :: max(1, data.X.shape[1] // 8)] + 0.0]
-    counts = Counter(sketches)
-    alike = [row for row, sketch in enumerate(sketches) if counts[sketch] > 1]
+    sketch = pd.DataFrame(data.X[:, :: max(1, data.X.shape[1] // 3)])
+    alike = np.flatnonzero(sketch.duplicated(keep=False))
     if duplicates := len(alike) - len({(data.X[row] + 0.0).tobytes() for row in alike}):
         notes.append(
             f"Found {counted(duplicates, 'duplicate row')}; identical rows stay in the same fold."

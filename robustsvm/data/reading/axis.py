@@ -57,8 +57,8 @@ def is_axis(names: Names, numbers: Floats, values: Floats) -> bool:
     if names.share(rf".*\d{_UNIT}") > 0.5:
         return True
     if (numbers != np.round(numbers)).mean() > 0.2:
-        return is_monotonic(numbers) or is_evenly_stepped(np.sort(numbers))
-    if not is_evenly_stepped(np.sort(numbers)):
+        return is_monotonic(numbers) or is_evenly_stepped(np.unique(numbers))
+    if not is_evenly_stepped(np.unique(numbers)):
         return False
     if are_counts(values) and not _is_smooth(values[:50, np.argsort(numbers)]):
         raise AmbiguousInputError(

@@ -36,13 +36,13 @@ def combine_values(parts: Parts, kind: str | None, notes: list[str]) -> Matrix:
     if len(spectra) == len(parts):
         merged = merge_spectra(spectra)
         notes += merged.notes
-        if any(len(np.unique(axis)) < len(axis) for axis, _ in spectra):
-            notes.append("Points that repeat a wavenumber were averaged.")
+        _check_repeated_positions(parts, notes)
         return Matrix(merged.X, "spectra", strings([]), merged.axis, merged.recorded)
     if spectra:
         others = dict.fromkeys(file.path.name for file, part in parts if part.axis is None)
         raise InputError(
-            f"Some files hold spectra, but these do not: {listed(others)}. Leave them out, or give a sample sheet as the metadata."
+            f"Some files hold spectra, but these do not: {listed(others)}. "
+            "Leave them out, or give a sample sheet as the metadata."
         )
     chosen = cast(Kind, kind) if kind else _kind([part for _, part in parts])
     if chosen == "counts" and any((part.values < 0).any() for _, part in parts):
@@ -55,6 +55,17 @@ def combine_values(parts: Parts, kind: str | None, notes: list[str]) -> Matrix:
     shared = _shared_features(parts, [features for features, _ in tables], notes)
     values = np.vstack([values[:, features.get_indexer(shared)] for features, values in tables])
     return Matrix(values, chosen, shared.to_numpy(dtype=object))
+
+
+def _check_repeated_positions(parts: Parts, notes: list[str]) -> None:
+    shares = {file.path.name: pd.Index(part.axis).duplicated().mean() for file, part in parts}
+    if stacked := [name for name, share in shares.items() if share > 0.4]:
+        raise InputError(
+            f"Most wavenumbers occur more than once in {listed(stacked)}. "
+            "If several spectra follow one another, add a column that tells them apart."
+        )
+    if any(shares.values()):
+        notes.append("Points that repeat a wavenumber were averaged.")
 
 
 def _kind(parts: list[Part]) -> Kind:
@@ -83,7 +94,8 @@ def _with_distinct_features(part: Part, kind: Kind, notes: list[str]) -> tuple[p
         ), part.values
     rule = "counts were summed" if kind == "counts" else "values were averaged"
     notes.append(
-        f"For {counted(len(repeated), 'gene')} listed more than once, the {rule}: {listed(repeated)}."
+        f"For {counted(len(repeated), 'gene')} listed more than once, the {rule}: "
+        f"{listed(repeated)}."
     )
     by_gene = pd.DataFrame(part.values.T, index=names).groupby(level=0, sort=False)
     merged = by_gene.sum(min_count=1) if kind == "counts" else by_gene.mean()
@@ -98,7 +110,8 @@ def _shared_features(parts: Parts, features: list[pd.Index], notes: list[str]) -
         if 2 * len(shared) < len(every):
             raise InputError(
                 f"{file.path.name} and the files before it share only {len(shared):,} of "
-                f"{counted(len(every), 'feature')}. One may be truncated, or a sample sheet, or from another assay."
+                f"{counted(len(every), 'feature')}. "
+                "One may be truncated, or a sample sheet, or from another assay."
             )
     if len(lost := every.difference(shared, sort=False)):
         notes.append(

@@ -6,49 +6,41 @@ from collections import Counter
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
+from robustsvm.arrays import Ints
+from robustsvm.cancel import checkpoint
 from robustsvm.data.reading import limits
 from robustsvm.data.reading.grid import Grid
-from robustsvm.data.reading.numbers import decimal_mark, number_pattern
+from robustsvm.data.reading.numbers import decimal_mark, number_pattern, pooled_array
 from robustsvm.errors import InputError
 
 _SEPARATORS = ("\t", ";", "|", ",")
 _SPACES = " "
-_QUOTED_SEPARATOR = "\x1f"
+_CHARACTERS_AT_ONCE = 1 << 17
+_QUOTED_SEPARATOR = "\x01"
 _NUMBER = re.compile(f"{number_pattern('.')}|{number_pattern(',')}", re.IGNORECASE)
 
 
 def read_delimited(text: str, decimal: str | None) -> Grid:
-    if "\r" in text:
-        text = (
-            re.sub("\r+\n", "\n", text)
-            if "\r\r\n" in text[:100_000]
-            else text.replace("\r\n", "\n")
-        )
-        text = text.replace("\r", "\n")
     if not re.search(r"\S", text):
         raise InputError("The file is empty.")
+    if "\r" in text:
+        # Python's csv module ends its lines with \r\r\n on Windows.
+        text = text.replace("\r\r\n" if "\r\r\n" in text[:100_000] else "\r\n", "\n")
+        text = text.replace("\r", "\n")
     sample = _sample_lines(text)
     separator = _separator(sample)
     text = _unquoted(text, separator)
-    if len(text) > limits.MAX_CELLS:  # only then can the split itself be too large
-        limits.check_cells(1, text.count("\n") + (separator != _SPACES) * text.count(separator))
-    rows = _split(text, separator)
-    cells = rows.values
+    if separator == _SPACES:
+        text = _single_spaced(text)
+    cells, lengths = _split(text if text.endswith("\n") else text + "\n", separator)
     if _QUOTED_SEPARATOR in text:
         cells = pc.replace_substring(cells, _QUOTED_SEPARATOR, separator)
     if sum(line.count(separator + " ") for line in sample) > 2 * len(sample):
         cells = pc.ascii_trim_whitespace(cells)  # padded numbers would take the slow parse
-    bounds = rows.offsets.to_numpy().astype(np.intp)
-    lengths = np.diff(bounds)
-    width = int(lengths.max())
-    limits.check_cells(len(rows), width)
     mark = decimal or decimal_mark(cells, commas_separate=separator == ",")
-    if lengths.min() < width:
-        past_the_end = (np.arange(width) >= lengths[:, None]).ravel()
-        positions = (bounds[:-1, None] + np.arange(width)).ravel()
-        cells = cells.take(pa.array(positions, mask=past_the_end)).fill_null("")
-    return Grid.parse(cells, width, mark, lengths)
+    return Grid.parse(cells, int(lengths.max()), mark, lengths)
 
 
 def _sample_lines(text: str) -> list[str]:
@@ -73,6 +65,8 @@ def _separator(lines: list[str]) -> str:
     common = [s for s in _SEPARATORS if 2 * sum(len(line) for line in voters if s in line) > size]
     if not common or (common == [","] and all(map(_has_spaced_decimal_commas, voters))):
         return _SPACES
+    if len(common) == 1:
+        return common[0]
     return max(common, key=lambda s: (_digits_kept(lines, s), _regular_lines(lines, s)))
 
 
@@ -109,10 +103,40 @@ def _unquoted(text: str, separator: str) -> str:
     return "".join(pieces)
 
 
-def _split(text: str, separator: str) -> pa.Array:
-    lines = pc.split_pattern(pa.array([text], pa.large_string()), "\n").values
-    if text.endswith("\n"):
-        lines = lines[:-1]
-    if separator == _SPACES:
-        return pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines))
-    return pc.split_pattern(lines, separator)
+def _single_spaced(text: str) -> str:
+    lines = text.replace("\t", " ").split("\n")
+    return "\n".join(" ".join(filter(None, line.split(" "))) for line in lines)
+
+
+def _split(text: str, separator: str) -> tuple[pa.Array, Ints]:
+    """All cells, with short lines padded by empty ones, and the number that each line had.
+
+    Arrow wants the cells end to end, with their offsets. Both arrays are sized for the worst case,
+    which costs nothing until written to, and are filled in pieces that fit the processor's cache.
+    """
+    packed = pooled_array(len(text) * (1 if text.isascii() else 4), np.uint8)
+    offsets = pooled_array(min(len(text), limits.MAX_CELLS) + 1, np.int32)
+    offsets[0] = 0
+    line_ends, cells, size = [], 0, 0
+    for start in range(0, len(text), _CHARACTERS_AT_ONCE):
+        checkpoint()
+        piece = text[start : start + _CHARACTERS_AT_ONCE].encode()
+        data = np.frombuffer(piece, np.uint8)
+        ends = np.flatnonzero((data == ord(separator)) | (data == ord("\n")))
+        limits.check_cells(1, cells + len(ends))
+        line_ends.append(cells + 1 + np.flatnonzero(data[ends] == ord("\n")))
+        limits.check_text(size + len(piece))
+        offsets[cells + 1 :][: len(ends)] = ends - np.arange(-size, len(ends) - size)
+        kept = piece.translate(None, f"{separator}\n".encode())
+        packed[size : size + len(kept)] = np.frombuffer(kept, np.uint8)
+        cells, size = cells + len(ends), size + len(kept)
+    lengths: Ints = np.diff(np.concatenate(line_ends), prepend=0).astype(np.intp)
+    bounds = _padded(offsets[: cells + 1], lengths)
+    buffers = [None, pa.py_buffer(bounds), pa.py_buffer(packed[:size])]
+    return pa.Array.from_buffers(pa.string(), len(bounds) - 1, buffers), lengths
+
+
+def _padded(offsets: NDArray[np.int32], lengths: Ints) -> NDArray[np.int32]:
+    limits.check_cells(len(lengths), int(lengths.max()))
+    gaps = np.repeat(lengths.cumsum(), lengths.max() - lengths)
+    return np.insert(offsets, gaps, offsets[gaps]) if len(gaps) else offsets

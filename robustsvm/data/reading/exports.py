@@ -60,7 +60,8 @@ def measurements_only(table: Table, options: Options, notes: list[str]) -> tuple
             if (chosen := table.header.among(options.keep)).any():
                 measured = chosen
             notes.append(
-                f"Of the {export.program} columns, {listed(table.header.texts[measured])} was read. "
+                f"Of the {export.program} columns, {listed(table.header.texts[measured])} was "
+                "read. "
                 f"Set keep to read another: {listed(table.header.texts[~measured & ~naming])}."
             )
             options.mark_seen(table.header)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from os.path import commonprefix
+from itertools import takewhile
 
 import numpy as np
 import pyarrow as pa
@@ -19,13 +19,14 @@ _MOST_PIECES = 12
 
 def sample_paths(parts: Parts) -> Strings:
     """Each sample's file, below the folder that holds them all."""
-    shared = len(commonprefix([file.path.parent.parts for file, _ in parts]))
+    levels = zip(*{file.path.parent.parts for file, _ in parts}, strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
     paths = strings("/".join(file.path.parts[shared:]) for file, _ in parts)
     return np.repeat(paths, [len(part) for _, part in parts])
 
 
 def sample_ids(parts: Parts, paths: Strings) -> Strings:
-    """The files' own IDs where they have any; else the file's name, numbered if it holds several."""
+    """The files' own IDs; or else each file's name, numbered if it holds several samples."""
     own = np.concatenate(
         [
             np.full(len(part), "", dtype=object) if part.ids is None else part.ids
@@ -58,7 +59,7 @@ def _stem(path: str) -> str:
 
 
 def name_columns(paths: Strings, ids: Strings, ids_are_headers: bool) -> Annotations:
-    """`file`, `folder`, `subfolder`, and the pieces of the names as `name part 1`, `name part 2` …"""
+    """`file`, `folder`, `subfolder`, and the names in pieces: `name part 1`, `name part 2` …"""
     if len(set(paths)) == 1:
         return _pieces(ids) if ids_are_headers else {}
     columns = {"file": strings(map(_stem, paths))}

@@ -11,7 +11,13 @@ from robustsvm.arrays import Bools, Floats, Ints
 from robustsvm.data.reading.numbers import Content, Contents, parse
 from robustsvm.data.reading.vocabulary import Strings
 
-_INVISIBLE = " \t\r\n\u00a0\u202f\u200b\ufeff"
+Index = int | np.integer
+_INVISIBLE = "\0 \t\r\n\u00a0\u202f\u200b\ufeff"
+
+
+def per_row(cells: Bools) -> Ints:
+    """How many are true in each row. Summing bytes is twice as fast as `count_nonzero`."""
+    return cells.view(np.uint8).sum(axis=1, dtype=np.int32).astype(np.intp)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +70,23 @@ class Grid:
         return self.contents == Content.NUMBER.value
 
     @cached_property
+    def past_the_end(self) -> Bools:
+        return self.contents == Content.PAST_THE_END.value
+
+    @cached_property
+    def reached_columns(self) -> Bools:
+        """The columns that at least half of the lines are long enough to have."""
+        return 2 * per_row(self.past_the_end.T) <= len(self)
+
+    @cached_property
     def text_columns(self) -> Bools:
-        return np.count_nonzero(self.words, axis=0) > np.count_nonzero(self.numbers, axis=0)
+        found = np.asarray(self.words.any(axis=0))
+        found[found] = self.words[:, found].sum(axis=0) > self.numbers[:, found].sum(axis=0)
+        return found
+
+    @cached_property
+    def numeric_columns(self) -> Bools:
+        return self.numbers.any(axis=0) & ~self.text_columns
 
     def rows(self, selection: Bools | Ints) -> "Grid":
         picked = np.arange(len(self))[selection]
@@ -81,18 +102,23 @@ class Grid:
     def columns(self, selection: Bools | Ints) -> "Grid":
         return self.transposed.rows(selection).transposed
 
-    def row_text(self, row: int) -> Strings:
+    def row_text(self, row: Index) -> Strings:
         return self._trimmed(self.row_starts[row] + self.column_starts).to_numpy(
             zero_copy_only=False
         )
 
-    def column_text(self, column: int) -> Strings:
+    def column_text(self, column: Index) -> Strings:
         return self.transposed.row_text(column)
 
-    def column_codes(self, column: int) -> Ints:
+    def column_codes(self, column: Index, any_case: bool = False) -> Ints:
         """The column's distinct texts, numbered in order of appearance."""
         cells = self._trimmed(self.row_starts + self.column_starts[column])
-        return cells.dictionary_encode().indices.to_numpy().astype(np.intp)
+        return (
+            (pc.utf8_lower(cells) if any_case else cells)
+            .dictionary_encode()
+            .indices.to_numpy()
+            .astype(np.intp)
+        )
 
     def place(self, row: int, column: int = 0) -> tuple[int, int]:
         """The cell's row and column in the file, counted from 1."""

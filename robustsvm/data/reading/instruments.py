@@ -44,9 +44,21 @@ def _parts(file: File, name: str, reader: Callable[[File], Spectra]) -> list[Par
 
 
 def _spc(file: File) -> Spectra:
-    from spc_io import SPC
+    # The high-level reader logs about dates, and sorts all scans again for each one that it adds.
+    from spc_io.low_level.spc_raw import SpcRaw
 
-    return [(scan.xarray, scan.yarray) for scan in SPC.from_bytes_io(io.BytesIO(file.content))]
+    spc = SpcRaw.from_bytes_io(io.BytesIO(file.content))
+    header = spc.main_header
+    if not header.ftflgs.TMULTI:
+        spc.subs[0].header.subexp = header.fexp  # a single scan is scaled by the main header
+    if header.ftflgs.TXYXYS:
+        return [(scan.xarray, scan.yarray) for scan in spc.subs]
+    axis = (
+        spc.xarray
+        if header.ftflgs.TXVALS
+        else np.linspace(header.ffirst, header.flast, header.fnpts)
+    )
+    return [(axis, [scan.yarray for scan in spc.subs])]
 
 
 def _jcamp(file: File) -> Spectra:

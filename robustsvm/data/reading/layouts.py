@@ -10,7 +10,7 @@ from robustsvm.data.reading.grid import Grid
 from robustsvm.data.reading.instruments import read_instrument_file
 from robustsvm.data.reading.long import find_long_layout, samples_in_long_table
 from robustsvm.data.reading.options import Options
-from robustsvm.data.reading.orientation import find_orientation
+from robustsvm.data.reading.orientation import find_orientation, with_feature_names_first
 from robustsvm.data.reading.part import Part
 from robustsvm.data.reading.sources import File
 from robustsvm.data.reading.table import find_table
@@ -49,7 +49,10 @@ def read_grids(file: File, decimal: str | None) -> dict[str, Grid]:
 def read_parts(file: File, options: Options, sheet_ids: set[str], notes: list[str]) -> list[Part]:
     if (spectra := read_instrument_file(file)) is not None:
         return spectra
-    grid = _worksheet(read_grids(file, options.decimal), options.sheet, notes)
+    grids = read_grids(file, options.decimal)
+    grid = grids[name := measurement_sheet(grids, options.sheet)]
+    if len(grids) > 1:
+        notes.append(f"Read the worksheet {quoted(name)}, of {listed(grids)}.")
     table, counts = measurements_only(find_table(grid, notes), options, notes)
     if table.body.width == 1 and not table.has_header:
         raise InputError(
@@ -60,6 +63,8 @@ def read_parts(file: File, options: Options, sheet_ids: set[str], notes: list[st
     orientation = options.orientation or ("columns" if genes else None)
     if orientation in (None, "long") and (layout := find_long_layout(table, options)):
         return samples_in_long_table(table, layout, options, notes)
+    if orientation != "rows" and not described:
+        table = with_feature_names_first(table)
     if (orientation or find_orientation(table, options, sheet_ids)) == "rows":
         return [samples_in_rows(table, options, notes)]
     parts = samples_in_columns(table, described, genes, options, notes)
@@ -68,9 +73,10 @@ def read_parts(file: File, options: Options, sheet_ids: set[str], notes: list[st
     return parts
 
 
-def _worksheet(grids: dict[str, Grid], wanted: str | None, notes: list[str]) -> Grid:
+def measurement_sheet(grids: dict[str, Grid], wanted: str | None) -> str:
+    """The name of the worksheet to read."""
     if "" in grids:
-        return grids[""]
+        return ""
     if wanted:
         names = [name for name in grids if name.lower() == wanted.lower()]
     else:
@@ -82,9 +88,7 @@ def _worksheet(grids: dict[str, Grid], wanted: str | None, notes: list[str]) -> 
             "sheet",
             choices,
         )
-    if len(grids) > 1:
-        notes.append(f"Read the worksheet {quoted(names[0])}, of {listed(grids)}.")
-    return grids[names[0]]
+    return names[0]
 
 
 def _holds_measurements(grid: Grid) -> bool:

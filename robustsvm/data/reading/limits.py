@@ -33,6 +33,11 @@ def check_cells(rows: int, columns: int) -> None:
     _check(rows * columns, MAX_CELLS, f"{MAX_CELLS:,} cells")
 
 
+def check_text(size: int) -> None:
+    """Text can grow on its way to UTF-8, and Arrow's offsets have 32 bits."""
+    _check(size, 2**31 - 1, "2 GB of text")
+
+
 def _check(amount: int, limit: int, description: str) -> None:
     if amount > limit:
         raise InputError(f"The data is over the limit of {description}.")

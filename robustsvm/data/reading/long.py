@@ -1,11 +1,11 @@
 """A long table: one row for each sample and feature."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from robustsvm.arrays import Floats, Ints
+from robustsvm.arrays import Bools, Floats, Ints
 from robustsvm.data.reading import vocabulary as words
 from robustsvm.data.reading.axis import is_axis, positions
 from robustsvm.data.reading.limits import check_cells
@@ -18,6 +18,8 @@ from robustsvm.data.reading.wording import listed, quoted
 from robustsvm.errors import InputError
 
 _MOST_COLUMNS = 40
+# The share of rows that repeated gene symbols or stitched scans explain.
+_USUAL_REPEATS = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +48,7 @@ def find_long_layout(table: Table, options: Options) -> LongLayout | None:
 
 def _layout(table: Table) -> LongLayout | None:
     header, body = table.header, table.body
-    numeric = np.flatnonzero(
-        ~body.text_columns & ~header.meaning(words.ROLE) & body.numbers.any(axis=0)
-    )
+    numeric = np.flatnonzero(body.numeric_columns & ~header.meaning(words.ROLE))
     if len(numeric) == 0:
         return None
     value = int(
@@ -77,7 +77,7 @@ def _layout(table: Table) -> LongLayout | None:
     # The fewest columns that tell the samples apart: IDs, then all text, then all.
     ids = header.meaning(words.IDENTIFIER)
     described = ids | body.text_columns | header.meaning(words.ROLE, words.BOOKKEEPING)
-    layouts = []
+    layouts: list[LongLayout] = []
     for allowed in (
         ids,
         described,
@@ -87,9 +87,13 @@ def _layout(table: Table) -> LongLayout | None:
         if identity := [column for column in repeating if allowed[column]]:
             samples = _combined([codes[column] for column in identity])
             layouts.append(LongLayout(key, value, identity, samples, features))
-            if _repeats(layouts[-1]).mean() < 0.2:
-                return layouts[-1]
-    return layouts[-1]
+            if not _repeats(layouts[-1]).any():
+                break
+    # A further column counts only if it removes most repeats, which a second value does not.
+    repeats = [_repeats(layout).mean() for layout in layouts]
+    return next(
+        each for each, share in zip(layouts, repeats, strict=True) if share <= 2 * min(repeats)
+    )
 
 
 def _combined(codes: list[Ints]) -> Ints:
@@ -100,7 +104,7 @@ def _combined(codes: list[Ints]) -> Ints:
     return joint
 
 
-def _repeats(layout: LongLayout) -> np.ndarray:
+def _repeats(layout: LongLayout) -> Bools:
     """Which rows give a second value for their sample and feature."""
     return pd.Index(layout.samples * (layout.features.max() + 1) + layout.features).duplicated()
 
@@ -136,67 +140,79 @@ def samples_in_long_table(
     table: Table, layout: LongLayout, options: Options, notes: list[str]
 ) -> list[Part]:
     header, body = table.header, table.body
-    options.mark_seen(header)
-    values = numbers_only(body.columns(np.array([layout.value])), header.texts[[layout.value]])[
-        :, 0
-    ]
-    names = Names(body.rows(_first_rows(layout.features)).column_text(layout.key))
-    options.mark_seen(names)
+    keys, cells = (body.columns(np.array([column])) for column in (layout.key, layout.value))
     key_name, value_name = (
-        quoted(header.texts[c] or f"column {c + 1}") for c in (layout.key, layout.value)
+        header.texts[c] or f"column {c + 1}" for c in (layout.key, layout.value)
     )
-    notes.append(f"The features are named by {key_name}, and their values are in {value_name}.")
-    annotations, ids = _describe(table, layout, notes)
-    key = Names(header.texts[[layout.key]])
+    notes.append(
+        f"The features are named by {quoted(key_name)}, with values in {quoted(value_name)}."
+    )
+    values = numbers_only(cells, strings([value_name]))[:, 0]
+    names = Names(keys.rows(_first_rows(layout.features)).column_text(0))
+    options.mark_seen(header)
+    options.mark_seen(names)
+    key = Names(strings([key_name]))
     genes = bool(key.meaning(words.GENE)[0]) or names.are_genes
     axis = positions(names)
-    spectral = options.kind == "spectra" or (
-        not options.kind
-        and not genes
-        and (
-            key.meaning(words.AXIS)[0]
-            or (not np.isnan(axis).any() and is_axis(names, axis, _pivot(layout, values)[0]))
+    spectral = options.kind == "spectra"
+    if not options.kind and not genes:
+        spectral = key.meaning(words.AXIS)[0] or (
+            not np.isnan(axis).any() and is_axis(names, axis, _pivot(layout, values)[0])
         )
-    )
-    repeats = _repeats(layout)
-    if repeats.any() and (repeats.mean() >= 0.2 or not (genes or spectral)):
-        row = int(repeats.argmax())
+    ids, annotations = _sample_ids(table, layout), _describe(table, layout, options, notes)
+    _refuse_repeats(table, layout, ids, some_are_usual=genes or spectral)
+    if (unplaced := np.isnan(axis) if spectral else names.texts == "").any():
+        row = int(unplaced[layout.features].argmax())
         raise InputError(
-            f"Row {body.place(row)[0]} gives a second value of {quoted(names.texts[layout.features[row]])} "
-            f"for the sample {quoted(ids[layout.samples[row]])}. Add a column that tells the repeats apart."
+            f"Row {keys.place(row)[0]}, column {keys.place(row)[1]} holds "
+            f"{quoted(keys.row_text(row)[0])} where the {quoted(key_name)} belongs."
         )
     wanted = ~names.among(options.ignore)
-    if not spectral:
-        matrix, features = _pivot(layout, values)
-        kept = wanted[features]
-        return [
-            Part(
-                matrix[:, kept],
-                "long",
-                None,
-                names.texts[features[kept]],
-                ids,
-                annotations,
-                genes=genes,
-            )
-        ]
-    if np.isnan(axis).any():
-        numbers_only(body.columns(np.array([layout.key])), key.texts)
-    order = np.argsort(layout.samples, kind="stable")
-    spectra = (
-        rows[wanted[layout.features[rows]]]
-        for rows in np.split(order, np.bincount(layout.samples).cumsum()[:-1])
-    )
+    if spectral:
+        return _spectra(layout, axis, values, wanted, ids, annotations)
+    matrix, features = _pivot(layout, values)
+    kept = wanted[features]
     return [
         Part(
-            values[None, rows],
+            matrix[:, kept],
             "long",
-            axis[layout.features[rows]],
-            ids=ids[[sample]],
-            annotations={name: texts[[sample]] for name, texts in annotations.items()},
+            None,
+            names.texts[features[kept]],
+            ids,
+            annotations,
+            genes=genes,
         )
-        for sample, rows in enumerate(spectra)
     ]
+
+
+def _refuse_repeats(table: Table, layout: LongLayout, ids: Strings, some_are_usual: bool) -> None:
+    repeats = _repeats(layout)
+    if repeats.mean() > (_USUAL_REPEATS if some_are_usual else 0):
+        row = int(repeats.argmax())
+        raise InputError(
+            f"Row {table.body.place(row)[0]} gives a second value of "
+            f"{quoted(table.body.row_text(row)[layout.key])} for the sample "
+            f"{quoted(ids[layout.samples[row]])}. Add a column that tells the repeats apart."
+        )
+
+
+def _spectra(
+    layout: LongLayout,
+    axis: Floats,
+    values: Floats,
+    wanted: Bools,
+    ids: Strings,
+    annotations: Annotations,
+) -> list[Part]:
+    """A part for each sample, since each may have its own axis."""
+    order = np.argsort(layout.samples, kind="stable")
+    parts = []
+    for sample, rows in enumerate(np.split(order, np.bincount(layout.samples).cumsum()[:-1])):
+        rows = rows[wanted[layout.features[rows]]]
+        own = {name: texts[[sample]] for name, texts in annotations.items()}
+        part = Part(values[None, rows], "long", axis[layout.features[rows]])
+        parts.append(replace(part, ids=ids[[sample]], annotations=own))
+    return parts
 
 
 def _first_rows(codes: Ints) -> Ints:
@@ -216,28 +232,38 @@ def _pivot(layout: LongLayout, values: Floats) -> tuple[Floats, Ints]:
     return matrix, layout.features[_first_rows(columns)]
 
 
-def _describe(table: Table, layout: LongLayout, notes: list[str]) -> tuple[Annotations, Strings]:
-    """The columns that hold one value for each sample, and the samples' IDs."""
-    first = _first_rows(layout.samples)
-    per_sample = table.body.rows(first)
+def _describe(table: Table, layout: LongLayout, options: Options, notes: list[str]) -> Annotations:
+    """The columns that hold one value for each sample, be it on all of its rows or only some."""
+    header, body = table.header, table.body
+    is_role = header.meaning(words.ROLE) | header.among(options.roles)
     annotations: Annotations = {}
     varying = []
-    for column, name in enumerate(table.header.texts):
-        if column in (layout.key, layout.value):
-            continue
-        codes = table.body.column_codes(column)
-        if np.array_equal(codes, codes[first][layout.samples]):
-            annotate(
-                annotations,
-                name.lstrip("#") or f"column {column + 1}",
-                per_sample.column_text(column),
+    for column in np.setdiff1d(np.arange(body.width), [layout.key, layout.value]):
+        name = header.texts[column].lstrip("#") or f"column {column + 1}"
+        filled = np.flatnonzero(body.filled[:, column])
+        source = _first_rows(layout.samples)
+        source[layout.samples[filled[::-1]]] = filled[::-1]
+        codes = body.column_codes(column, any_case=True)
+        differing = filled[codes[filled] != codes[source][layout.samples[filled]]]
+        if len(differing) == 0:
+            annotate(annotations, name, body.rows(source).column_text(column))
+        elif is_role[column]:
+            raise InputError(
+                f"Row {body.place(differing[0])[0]} gives its sample another {quoted(name)} than "
+                f"row {body.place(source[layout.samples[differing[0]]])[0]} does."
             )
         else:
             varying.append(name)
     if varying:
         notes.append(f"Left out the columns that vary within a sample: {listed(varying)}.")
+    return annotations
+
+
+def _sample_ids(table: Table, layout: LongLayout) -> Strings:
+    """One column that tells the samples apart, or else all the identifying ones together."""
+    per_sample = table.body.rows(_first_rows(layout.samples))
     identity = [per_sample.column_text(column) for column in layout.identity]
     distinct = (
         texts for texts in identity if len(set(texts)) == len(texts) and "." not in texts[0]
     )
-    return annotations, next(distinct, strings(map(" ".join, zip(*identity, strict=True))))
+    return next(distinct, strings(map(" ".join, zip(*identity, strict=True))))

@@ -27,8 +27,12 @@ class Content(IntEnum):
 
 _MISSING = rf"{ABSENT_VALUE}|none|missing|n\.?[ad]\.?|-nan|[-–—]+|[.?]|#(div/0|value|num|ref)!"
 _SPACERS = " '’\u00a0\u202f\u2009"
-_SWAP_MARKS = bytes.maketrans(b".,", b",.")
-_CELLS_AT_ONCE = 1 << 19
+_CELLS_AT_ONCE = 1 << 17
+
+
+def pooled_array(size: int, dtype: type) -> np.ndarray:
+    """Like `np.empty`, from Arrow's pool, which reuses memory where numpy asks the system anew."""
+    return np.frombuffer(pa.allocate_buffer(size * np.dtype(dtype).itemsize), dtype)
 
 
 def number_pattern(mark: str) -> str:
@@ -64,12 +68,10 @@ def decimal_mark(cells: pa.Array, commas_separate: bool) -> str:
 
 def parse(cells: pa.Array, width: int, mark: str) -> tuple[Floats, Contents]:
     """The value (or NaN) and the content of each cell, for rows of `width` cells."""
-    values = np.empty((len(cells) // width, width))
-    contents = np.empty(values.shape, dtype=np.int8)
+    values = pooled_array(len(cells), np.float64).reshape(-1, width)
+    left = np.empty(values.shape, dtype=bool)
     if mark == ",":
-        _, offsets, data = cells.buffers()
-        swapped = pa.py_buffer(data.to_pybytes().translate(_SWAP_MARKS))
-        cells = pa.Array.from_buffers(cells.type, len(cells), [None, offsets, swapped])
+        cells = _with_marks_swapped(cells)
     # The middle row and column show where the names are, which would fail the quick parse.
     name_columns = ~_are_numbers(cells.slice(len(values) // 2 * width, width))
     name_rows = np.zeros(len(values), dtype=bool)
@@ -82,31 +84,42 @@ def parse(cells: pa.Array, width: int, mark: str) -> tuple[Floats, Contents]:
         rows = slice(start, start + step)
         names = (name_rows[rows, None] | name_columns).ravel()
         block = cells.slice(start * width, len(names))
-        _parse_block(block, names, values[rows].reshape(-1), contents[rows].reshape(-1))
+        left[rows] = _parse_block(block, names, values[rows].reshape(-1)).reshape(-1, width)
+    contents = np.full(values.shape, Content.NUMBER, dtype=np.int8)
+    rest = np.flatnonzero(left)
+    for some in np.array_split(rest, 1 + len(rest) // _CELLS_AT_ONCE):
+        checkpoint()
+        values.flat[some], contents.flat[some] = _parse_with_care(cells.take(some))
     return values, contents
+
+
+def _with_marks_swapped(cells: pa.Array) -> pa.Array:
+    _, offsets, data = cells.buffers()
+    characters = np.frombuffer(data, np.uint8)
+    swapped = ((characters | 2) == ord(".")).view(np.uint8)  # "," and "." differ in this one bit
+    swapped *= 2
+    swapped ^= characters
+    return pa.Array.from_buffers(cells.type, len(cells), [None, offsets, pa.py_buffer(swapped)])
 
 
 def _are_numbers(cells: pa.Array) -> Bools:
     return matching(cells, number_pattern("."))
 
 
-def _parse_block(cells: pa.Array, names: Bools, values: Floats, contents: Contents) -> None:
+def _parse_block(cells: pa.Array, names: Bools, values: Floats) -> Bools:
+    """Fill in the plain numbers, and tell which cells are left."""
     plain = _end_in_digit(cells) & ~names
     try:
         values[:] = _cast(cells, plain)
     except pa.ArrowInvalid:
-        plain[:] = False
-    contents[:] = Content.NUMBER
-    rest = np.flatnonzero(~plain)
-    values[rest], contents[rest] = _parse_with_care(pc.utf8_trim_whitespace(cells.take(rest)))
-    overflows = np.isinf(values)
-    values[overflows], contents[overflows] = np.nan, Content.WORD
+        return np.ones(len(cells), dtype=bool)
+    return ~plain | np.isinf(values)
 
 
 def _end_in_digit(cells: pa.Array) -> Bools:
     _, offsets, data = cells.buffers()
-    bounds = np.frombuffer(offsets, np.int64)[cells.offset : cells.offset + len(cells) + 1]
-    if not data:
+    bounds = np.frombuffer(offsets, np.int32)[cells.offset : cells.offset + len(cells) + 1]
+    if data.size == 0:
         return np.zeros(len(cells), dtype=bool)
     last = np.frombuffer(data, np.uint8).take(bounds[1:] - 1, mode="clip")
     return (last >= ord("0")) & (last <= ord("9")) & (bounds[1:] > bounds[:-1])
@@ -117,16 +130,19 @@ def _cast(cells: pa.Array, wanted: Bools) -> Floats:
     _, offsets, data = cells.buffers()
     valid = pa.py_buffer(np.packbits(wanted, bitorder="little"))
     masked = pa.Array.from_buffers(
-        cells.type, len(cells), [valid, offsets[8 * cells.offset :], data]
+        cells.type, len(cells), [valid, offsets[4 * cells.offset :], data]
     )
     return np.frombuffer(masked.cast(pa.float64()).buffers()[1], np.float64, len(cells))
 
 
 def _parse_with_care(cells: pa.Array) -> tuple[Floats, Contents]:
+    cells = pc.utf8_trim_whitespace(cells)
     numbers = _are_numbers(cells)
     digits = pc.replace_substring(cells.filter(numbers), "−", "-")
     values = np.full(len(cells), np.nan)
     values[numbers] = pc.replace_substring_regex(digits, f"[,+{_SPACERS}]", "").cast(pa.float64())
+    numbers &= ~np.isinf(values)
+    values[~numbers] = np.nan
     contents = np.select(
         [numbers, pc.binary_length(cells).to_numpy() == 0, matching(cells, _MISSING)],
         [Content.NUMBER, Content.BLANK, Content.MISSING],

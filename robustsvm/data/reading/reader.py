@@ -74,7 +74,7 @@ def read(
         decimal,
     )
     notes: list[str] = []
-    files, sheets = _files_and_sheets(sources, metadata, notes)
+    files, sheets = _files_and_sheets(sources, metadata, options, notes)
     parts = _read_files(files, options, possible_ids(sheets), notes)
     matrix = combine_values(parts, kind, notes)
     samples, fields = _samples(parts, name_pattern, notes)
@@ -83,37 +83,45 @@ def read(
     if sheets:
         keys = {"": samples.ids} | _identifying(samples, options, fields)
         _add(samples, join_sheet(sheets, metadata_id, samples.ids, keys, notes), notes)
-    options.mark_seen(Names(strings(samples.annotations)))
+    described = Names(strings(samples.annotations))
+    options.mark_seen(described)
     if unknown := [
         name for name in (*options.ignore, *options.keep) if name.lower() not in options.seen
     ]:
         raise InputError(f"There is no column {listed(unknown)} to ignore or to keep.")
+    if refused := list(described.texts[described.among(options.keep)]):
+        raise InputError(
+            f"{listed(refused)} cannot be kept as a feature. Only a named column of numbers in the "
+            "data can, if it is not the label, the patient or the batch, and not beside spectra."
+        )
     data = assemble(matrix, samples, options, keep_unlabelled, notes)
     name = without_extension(Path(source_name(sources[0])).absolute().name)
     return replace(data, name=name if len(sources) == 1 else counted(len(files), "file"))
 
 
 def _files_and_sheets(
-    sources: Sequence[Source], metadata: Source | None, notes: list[str]
+    sources: Sequence[Source], metadata: Source | None, options: Options, notes: list[str]
 ) -> tuple[list[File], list[Annotations]]:
     budget = Budget()
     files = gather(sources, budget, notes)
-    if metadata is None:
-        sheet_files = [
-            file for file in files if _SHEET_NAME.fullmatch(without_extension(file.path.name))
-        ]
-        if len(sheet_files) != 1 or len(files) == 1:
-            return _with_distinct_paths(files), []
-        notes.append(f"{quoted(sheet_files[0].path.name)} was taken as the sample sheet.")
-    else:
-        sheet_files = gather([metadata], budget, notes)
+    sheet_files = (
+        _evident_sheet(files, notes) if metadata is None else gather([metadata], budget, notes)
+    )
+    # The sheet may lie in the data's folder, or be a worksheet of the only file.
+    others = [file for file in files if all(file.content != each.content for each in sheet_files)]
     sheets = []
     for file in sheet_files:
         with reading(file):
-            sheets += read_sheets(file)
-    # The sheet may lie in the data's folder, or be a worksheet of the only file.
-    others = [file for file in files if all(file.content != each.content for each in sheet_files)]
+            sheets += read_sheets(file, also_data=not others, data_sheet=options.sheet)
     return _with_distinct_paths(others or files), sheets
+
+
+def _evident_sheet(files: list[File], notes: list[str]) -> list[File]:
+    named = [file for file in files if _SHEET_NAME.fullmatch(without_extension(file.path.name))]
+    if len(named) != 1 or len(files) == 1:
+        return []
+    notes.append(f"{quoted(named[0].path.name)} was taken as the sample sheet.")
+    return named
 
 
 def _with_distinct_paths(files: list[File]) -> list[File]:
@@ -179,7 +187,8 @@ def _add(samples: Samples, columns: Annotations, notes: list[str]) -> None:
             ):
                 kept_as = annotate(samples.annotations, f"{old_name} in the data", old)
                 notes.append(
-                    f"{quoted(name)} replaces the data's own column, now {quoted(kept_as)}, and differs from it for {counted(differing, 'sample')}."
+                    f"{quoted(name)} replaces the data's own column, now {quoted(kept_as)}, and "
+                    f"differs from it for {counted(differing, 'sample')}."
                 )
             samples.from_names = [each for each in samples.from_names if each != old_name]
         samples.annotations[name] = texts

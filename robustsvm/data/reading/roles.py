@@ -1,5 +1,6 @@
 """Which annotation is the label, which the patient and which the batch."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
@@ -25,7 +26,8 @@ def named_column(annotations: Annotations, wanted: str, option: str) -> str:
         return name
     if not annotations:
         raise InputError(
-            f"There is no column {quoted(wanted)}, only measurements. Give a sample sheet as the metadata."
+            f"There is no column {quoted(wanted)}, only measurements. "
+            "Give a sample sheet as the metadata."
         )
     raise AmbiguousInputError(
         f"There is no column {quoted(wanted)}. Set {option} to one of {listed(annotations, 30)}.",
@@ -36,22 +38,27 @@ def named_column(annotations: Annotations, wanted: str, option: str) -> str:
 
 def evident_label(annotations: Annotations, from_names: Iterable[str], taken: Iterable[str]) -> str:
     names = Names(strings(name for name in annotations if name not in taken))
-    has_positions = names.meaning("x").any()
-    for rank, pattern in enumerate(words.LABELS):
+    # Beside an x, a y is a position.
+    for rank, pattern in enumerate(
+        words.LABELS if names.meaning("x").any() else (*words.LABELS, "y")
+    ):
+        most = _MOST_CLASSES if rank else np.inf
         found = [
             name
-            for name in names.texts[names.meaning(pattern) & ~(names.meaning("y") & has_positions)]
-            if 0 < _levels(annotations[name]) <= (_MOST_CLASSES if rank else np.inf)
+            for name in names.texts[names.meaning(pattern)]
+            if 0 < _levels(annotations[name]) <= most
         ]
         if found:
             return _only(annotations, found, "label", "the class")
-    with_controls = [
-        name
-        for name in from_names
-        if 1 < _levels(annotations[name]) <= _MOST_CLASSES
-        and matching(annotations[name], words.CONTROL).any()
-    ]
-    return with_controls[0] if with_controls else ""
+    for name in from_names:
+        texts = annotations[name]
+        if (
+            name not in taken
+            and 1 < _levels(texts) <= _MOST_CLASSES
+            and matching(texts, words.CONTROL).any()
+        ):
+            return name
+    return ""
 
 
 def evident_group(
@@ -101,24 +108,31 @@ def _only(annotations: Annotations, found: list[str], option: str, meaning: str)
 
 
 def _levels(texts: Strings) -> int:
-    return len({text.casefold() for text in set(texts)} - {""})
+    return len({_folded(text) for text in set(texts)} - {""})
 
 
 def _nests(units: Strings, labels: Strings) -> bool:
+    """Whether the units repeat, each within one class, and outnumber the classes."""
+    if len(set(units)) == len(units):
+        return False
     pairs = {
-        (unit.casefold(), label.casefold())
-        for unit, label in zip(units, labels, strict=True)
+        (_folded(unit), _folded(label))
+        for unit, label in set(zip(units, labels, strict=True))
         if unit and label
     }
     return len(pairs) == len({unit for unit, _ in pairs}) > _levels(labels)
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def tidied(texts: Strings) -> tuple[Strings, list[str]]:
     """One spelling for texts that differ only in case, "" for NA; and the spellings replaced."""
     counts = Counter(texts)
     spellings = strings(sorted(counts, key=lambda text: (-counts[text], text)))
-    usual = dict.fromkeys(map(str.casefold, spellings[matching(spellings, words.ABSENT_VALUE)]), "")
-    chosen = {text: usual.setdefault(text.casefold(), text) for text in spellings}
+    usual = dict.fromkeys(map(_folded, spellings[matching(spellings, words.ABSENT_VALUE)]), "")
+    chosen = {text: usual.setdefault(_folded(text), text) for text in spellings}
     replaced = [text for text in spellings if chosen[text] not in (text, "")]
     return strings(map(chosen.__getitem__, texts)), replaced
 

@@ -1,18 +1,19 @@
 """A separate table about the samples, joined by ID as text."""
 
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from robustsvm.arrays import Ints
+from robustsvm.arrays import Bools, Ints
 from robustsvm.data.reading import vocabulary as words
 from robustsvm.data.reading.grid import Grid
-from robustsvm.data.reading.layouts import read_grids
+from robustsvm.data.reading.header import aligned_header
+from robustsvm.data.reading.layouts import measurement_sheet, read_grids
 from robustsvm.data.reading.part import Annotations, annotate
 from robustsvm.data.reading.sources import File
-from robustsvm.data.reading.table import COMMENT, aligned_header
 from robustsvm.data.reading.vocabulary import Names, Strings, matching, strings, without_extension
 from robustsvm.data.reading.wording import counted, listed, quoted
 from robustsvm.errors import AmbiguousInputError, InputError
@@ -29,12 +30,15 @@ class _Join:
     keys: Strings
     sample_keys: Strings
     rows: Ints
-    merit: tuple[int, int, bool, bool]
+    merit: tuple[int, ...]
 
 
-def read_sheets(file: File) -> list[Annotations]:
-    """The columns of each table in the file, as text."""
-    sheets = [sheet for grid in read_grids(file, ".").values() if (sheet := _columns(grid))]
+def read_sheets(file: File, also_data: bool, data_sheet: str | None) -> list[Annotations]:
+    """The columns of each table in the file, as text, but for that of the measurements."""
+    grids = read_grids(file, ".")
+    if also_data:
+        del grids[measurement_sheet(grids, data_sheet)]
+    sheets = [sheet for grid in grids.values() if (sheet := _columns(grid))]
     if not sheets:
         raise InputError(
             "A sample sheet needs a header, a row for each sample, and from 2 to "
@@ -45,7 +49,7 @@ def read_sheets(file: File) -> list[Annotations]:
 
 def _columns(grid: Grid) -> Annotations:
     filled = grid.filled.sum(axis=1)
-    comments = matching(grid.column_text(0), COMMENT)
+    comments = matching(grid.column_text(0), words.COMMENT)
     rows = np.flatnonzero(filled > 0)
     if len(rows) < 2 or not 2 <= filled.max() <= _MOST_COLUMNS:
         return {}
@@ -95,10 +99,16 @@ def join_sheet(
     join = _best_join(sheets, id_column, keys)
     _refuse_conflicts(join)
     found = join.rows >= 0
+    if join.column in join.sample_keys[~found]:
+        raise InputError(
+            f"The sample sheet starts with the sample {quoted(join.column)}. "
+            "Add a first row that names its columns, such as sample and label."
+        )
     notes.append(f"The sample sheet was joined on its column {quoted(join.column)}.")
     if not found.all():
         notes.append(
-            f"Not in the sample sheet ({counted(int((~found).sum()), 'sample')}): {listed(ids[~found], 50)}."
+            f"Not in the sample sheet ({counted(int((~found).sum()), 'sample')}): "
+            f"{listed(ids[~found], 50)}."
         )
     used = {*join.sample_keys, ""}
     if unused := [
@@ -107,7 +117,8 @@ def join_sheet(
         if key not in used
     ]:
         notes.append(
-            f"In the sample sheet but not in the data ({counted(len(unused), 'ID')}): {listed(unused, 50)}."
+            f"In the sample sheet but not in the data ({counted(len(unused), 'ID')}): "
+            f"{listed(unused, 50)}."
         )
     return {name: np.where(found, texts[join.rows], "") for name, texts in join.sheet.items()}
 
@@ -120,8 +131,10 @@ def _best_join(sheets: list[Annotations], id_column: str | None, keys: Annotatio
     joins = [join for sheet in sheets for join in _joins(sheet, id_column, keys)]
     if not joins:
         raise InputError(
-            f"No ID in the sample sheet matches the data. The data has {listed(next(iter(keys.values())), 3)}; "
-            f"the sheet starts with {listed(next(iter(sheets[0].values())), 3)}. IDs are compared as text, so 001 is not 1."
+            "No ID in the sample sheet matches the data. "
+            f"The data has {listed(next(iter(keys.values())), 3)}; "
+            f"the sheet starts with {listed(next(iter(sheets[0].values())), 3)}. "
+            "IDs are compared as text, so 001 is not 1."
         )
     best = max(joins, key=lambda join: join.merit)
     rivals = {
@@ -133,7 +146,8 @@ def _best_join(sheets: list[Annotations], id_column: str | None, keys: Annotatio
     }
     if len(choices := sorted({best.column, *rivals})) > 1:
         raise AmbiguousInputError(
-            f"Which column of the sample sheet holds the IDs? Set metadata_id to one of {listed(choices)}.",
+            "Which column of the sample sheet holds the IDs? Set metadata_id to one of "
+            f"{listed(choices)}.",
             "metadata_id",
             choices,
         )
@@ -145,36 +159,35 @@ def _joins(sheet: Annotations, id_column: str | None, keys: Annotations) -> Iter
     identifying = names.meaning(words.IDENTIFIER, words.PATIENT) | matching(
         names.cells, words.ENDS_IN_ID
     )
-    # Small numbers, as in an age or a row count, match numeric IDs by chance.
-    by_chance = names.meaning(words.COVARIATE, words.BOOKKEEPING, words.LABEL)
-    by_chance |= (
-        names.meaning(words.UNNAMED)
-        & identifying.any()
-        & [texts[0].isdigit() for texts in sheet.values()]
-    )
+    tried = names.among([id_column]) if id_column else ~_match_by_chance(sheet, names, identifying)
     spellings = {name: _spellings(texts) for name, texts in keys.items()}
-    for place, (column, texts) in enumerate(sheet.items()):
-        numeric = all(text.isdigit() for text in texts if text)
-        unlikely = numeric and (by_chance[place] or not (identifying[place] or place == 0))
-        if column.lower() != id_column.lower() if id_column else unlikely:
-            continue
-        for spelling, sheet_keys in enumerate(_spellings(texts)):
+    for column, is_named_id in zip(names.texts[tried], identifying[tried], strict=True):
+        for spelling, sheet_keys in enumerate(_spellings(sheet[column])):
             row_of = {key: row for row, key in enumerate(sheet_keys) if key}
             for name in keys:
                 sample_keys = spellings[name][spelling]
                 rows = np.array([row_of.get(key, -1) for key in sample_keys])
                 if matched := len(set(rows.tolist()) - {-1}):
-                    merit = (
-                        matched,
-                        -spelling,
+                    same_name, distinct = (
                         name.lower() == column.lower(),
-                        bool(identifying[place]),
+                        len(row_of) == len(sheet_keys),
                     )
+                    merit = matched, -spelling, same_name, int(is_named_id), distinct
                     yield _Join(sheet, column, sheet_keys, sample_keys, rows, merit)
 
 
+def _match_by_chance(sheet: Annotations, names: Names, identifying: Bools) -> Bools:
+    """Columns of whole numbers, such as ages or a row count, that would match numeric IDs."""
+    whole = np.array([all(text.isdigit() for text in texts if text) for texts in sheet.values()])
+    others = names.meaning(words.COVARIATE, words.BOOKKEEPING, words.LABEL)
+    others[0] |= names.meaning(words.UNNAMED)[0] and identifying.any()
+    others[1:] |= ~identifying[1:]
+    return whole & others
+
+
 def _spellings(texts: Strings) -> tuple[Strings, Strings]:
-    return texts, strings(map(without_extension, texts))
+    """As written; and without an extension, with accents composed, as file names may lack them."""
+    return texts, strings(unicodedata.normalize("NFC", without_extension(text)) for text in texts)
 
 
 def _refuse_conflicts(join: _Join) -> None:
@@ -183,5 +196,6 @@ def _refuse_conflicts(join: _Join) -> None:
     if rows.index.has_duplicates:
         repeated = rows.index[rows.index.duplicated()].unique()
         raise InputError(
-            f"The sample sheet has rows that differ for the same {quoted(join.column)}: {listed(repeated)}. Keep one row for each."
+            f"The sample sheet has rows that differ for the same {quoted(join.column)}: "
+            f"{listed(repeated)}. Keep one row for each."
         )

@@ -25,9 +25,10 @@ EXTENSIONS = (
     *("sf", "results", "xlsx", "xlsm", "xls", "spc", "wdf", "jdx", "dx", "jcamp"),
     *("gz", "tgz", "tar", "zip"),
 )
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _SYSTEM_FILE = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$|Thumbs\.db$|desktop\.ini$)")
 _DOCUMENT = re.compile(r"(^|/)(read_?me|licen[cs]e|notes?\.)[^/]*$", re.IGNORECASE)
+_CONTROL = re.compile("[\0-\x08\x0e-\x1f]")
 _DAMAGED = (zipfile.BadZipFile, gzip.BadGzipFile, tarfile.TarError, zlib.error, EOFError)
 
 
@@ -37,11 +38,15 @@ class File:
     content: bytes
 
     def text(self) -> str:
-        decoded = from_bytes(self.content, cp_isolation=_ENCODINGS, threshold=1.0).best()
-        text = "\0" if decoded is None else str(decoded)
-        if re.search("[\0-\x08]", text[:10_000]):
+        # The library scores text as prose and so misjudges tables: give it little to score.
+        decoded = from_bytes(
+            self.content, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS
+        ).best()
+        text = "" if decoded is None else str(decoded)
+        if decoded is None or 100 * len(_CONTROL.findall(text[:10_000])) > len(text[:10_000]) * 3:
             raise InputError(
-                "This is a binary file of a kind that cannot be read. Export it as CSV or XLSX."
+                "This is a binary file, or text in an unusual encoding. "
+                "Save it as CSV (UTF-8) or XLSX."
             )
         return text
 

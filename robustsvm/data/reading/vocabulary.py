@@ -20,19 +20,28 @@ _ID = "(id|ids|no|nr|num|number|code|name)"
 LABELS = (
     "(class|true|sample)?labels?|class(es|name)?",
     "diagnosis|dx|disease(state|status)?|condition|phenotype|outcome|target|status|category",
-    "group|y",
+    "group",
 )
 LABEL = f"({'|'.join(LABELS)})({_ID}|numeric|encoded|int|bin|binary)?"
-PATIENT = f"(patient|subject|donor|participant|individual|person|animal|mouse){_ID}?|(pat|pt|subj|case|p)id"
+PATIENT = (
+    f"(patient|subject|donor|participant|individual|person|animal|mouse){_ID}?"
+    "|(pat|pt|subj|case|p)id"
+)
 BATCH = f"batch{_ID}?"
 ROLE = f"{LABEL}|{PATIENT}|{BATCH}"
 SAMPLE = f"(sample|specimen|spectrum|spectra|measurement|file|run|library){_ID}?|barcode"
 UNNAMED = r"|unnamed\d*|index|idx|row(names?|id|number)?|level0"
 IDENTIFIER = f"{SAMPLE}|{_ID}"
-BOOKKEEPING = f"(replicate|rep|repeat|scan|fold|plate|well|slide|lane|visit|site|cent(er|re)|cohort|record|study){_ID}?|date|timestamp|mrn|split"
-COVARIATE = "age(years|yrs|atdiagnosis)?|sex|gender|bmi|weight|height|smok(er|ing)|stage|grade|time|days?|year|dose|temperature|rin|lib(rary)?size|totalcounts|survival(time)?"
+BOOKKEEPING = (
+    "(replicate|rep|repeat|scan|fold|plate|well|slide|lane|visit|site|cent(er|re)|cohort|record"
+    f"|study){_ID}?|date|timestamp|mrn|split"
+)
+COVARIATE = (
+    "age(years|yrs|atdiagnosis)?|sex|gender|bmi|weight|height|smok(er|ing)|stage|grade|time|days?"
+    "|year|dose|temperature|rin|lib(rary)?size|totalcounts|survival(time)?"
+)
 POSITION = "(pos|position|stage)?[xyz](pos|position|um)?"
-_AXIS_UNIT = "(rel)?(cm1|1cm|nm)?"
+_AXIS_UNIT = "(rel)?(cm1?|1cm|nm)?"
 # In order of preference, for files that give several.
 AXES = (
     f"(raman)?shifts?{_AXIS_UNIT}",
@@ -41,29 +50,55 @@ AXES = (
     "pixels?",
 )
 AXIS = "|".join(AXES)
-GENE = f"(ensembl|entrez|hgnc|external)?(genes?|probe(set)?|transcript|symbol)({_ID}|symbol)?|idref|targetid|(ensembl|entrez)(id)?"
+GENE = (
+    f"(ensembl|entrez|hgnc|external)?(genes?|probe(set)?|transcript|symbol)({_ID}|symbol)?|idref"
+    "|targetid|(ensembl|entrez)(id)?"
+)
 FEATURE = f"(features?|variable|analyte|marker|metabolite|protein){_ID}?"
-GENE_DETAIL = "chr|chrom|chromosome|start|end|strand|(gene|eff|effective)?length|width|gc(content)?|description|(gene)?(bio)?type"
-VALUE = "(raman)?intensit(y|ies)(au)?|values?|(raw|read)?counts?|reads|expression|expr|signal|absorbance|abundance|tpm|fpkm|cpm"
+GENE_DETAIL = (
+    "chr|chrom|chromosome|start|end|strand|(gene|eff|effective)?length|width|gc(content)?"
+    "|description|(gene)?(bio)?type"
+)
+VALUE = (
+    "(raman)?intensit(y|ies)(au)?|values?|(raw|read)?counts?|reads|expression|expr|signal"
+    "|absorbance|abundance|tpm|fpkm|cpm"
+)
 SUMMARY = "(grand)?totals?|sum|mean|average"
 
 # Cell contents, matched as they are written but for case.
+COMMENT = r"#(\D.*)?|(!|//|%).*"
 ABSENT_VALUE = "|na|n/a|nan|null|<na>|#n/a|#nv"
-COUNTER_SUMMARY = "__[a-z_]+|N_(unmapped|multimapping|noFeature|ambiguous)|no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique"
-UNIT = r"[(\[].*[)\]]|units?|(rel\. )?(1/cm|cm\^?[-⁻−][1¹])|nm|[µμu]m|a\.? ?u\.?|arb.*|(ccd )?(cts|counts?)|years?|%|-|[mµμunk]?(g|mol)(/[mdµμu]?l)?|"
-GENE_ID = r"ENS[A-Z]*[GT]\d{6,}.*|.*_at|ILMN_\d+|A_\d+_P\d+|[NX][MR]_\d+.*|FBgn\d+|AT\dG\d{5}|Y[A-P][LR]\d{3}[CW].*|hsa-.*|g(ene)?[ _-]?\d+"
+COUNTER_SUMMARY = (
+    "__[a-z_]+|N_(unmapped|multimapping|noFeature|ambiguous)|no_feature|ambiguous|too_low_aQual"
+    "|not_aligned|alignment_not_unique"
+)
+UNIT = (
+    r"[(\[].*[)\]]|units?|(rel\. )?(1/cm|cm\^?[-⁻−][1¹])|nm|[µμu]m|a\.? ?u\.?|arb.*"
+    r"|(ccd )?(cts|counts?)|years?|%|-|[mµμunk]?(g|mol)(/[mdµμu]?l)?|"
+)
+GENE_ID = (
+    r"ENS[A-Z]*[GT]\d{6,}.*|.*_at|ILMN_\d+|A_\d+_P\d+|[NX][MR]_\d+.*|FBgn\d+|AT\dG\d{5}"
+    r"|Y[A-P][LR]\d{3}[CW].*|hsa-.*|g(ene)?[ _-]?\d+"
+)
 # Common families and much-measured genes: any list of symbols holds a few.
-GENE_SYMBOL = r"(RP[LS]|ZNF|SLC|TMEM|LINC|MIR|CXCL|CCL|COL|KRT|CYP|IFIT|IL|CD|MMP|ABC[A-G]|BRCA|CDK)\d+[A-Z]*\d*|TP53|GAPDH|ACTB|EGFR|MYC|KRAS|PTEN|TNF|ESR1|ERBB2|A1BG|A2M|B2M|VEGFA"
+GENE_SYMBOL = (
+    r"(RP[LS]|ZNF|SLC|TMEM|LINC|MIR|CXCL|CCL|KRT|CYP|IFIT|IL|CD|MMP|BRCA|CDK)\d+[A-Z]*\d*"
+    r"|COL\d+A\d|TP53|GAPDH|ACTB|EGFR|MYC|KRAS|PTEN|TNF|ESR1|ERBB2|A1BG|A2M|B2M|VEGFA"
+)
 FEATURE_ID = r"(x|v|f|pc|var|feat|feature)[ _.]?\d+"
 PATIENT_ID = r"(p|pt|pat|patient|subj|subject|donor)[ _-]?\d+"
-SAMPLE_ID = rf"(s|sample|spec|spectrum|gsm|[sed]rr|ctrl|control|case|tcga)[ _.-]?\d.*|.*\.bam|{PATIENT_ID}.*"
+SAMPLE_ID = (
+    r"(s|sample|spec|spectrum|gsm|[sed]rr|ctrl|control|case|tcga)[ _.-]?\d.*|.*\.bam"
+    rf"|{PATIENT_ID}.*"
+)
 ENDS_IN_ID = ".*([ _.-]id|(?-i:[a-z]I[Dd]))"
 CONTROL = "controls?|ctrl|healthy|normal|benign|negative"
 
-_NOISE = r"\(.*\)|\[.*\]|[^\pL\pN]"
+_NOISE = r"\(.*\)|\[.*\]|[[:punct:][:space:]⁻¹−–°]"
 _SUFFIXES = "|".join((*EXTENSIONS, "bam", "sam", "sorted", "out", "genes"))
 _FILE_NAME = re.compile(
-    rf"(?:.*[/\\])?(.+?)(?:[._]?(?:ReadsPerGene|Aligned(?:\.sortedByCoord)?))?(?:\.(?:{_SUFFIXES})){{1,4}}",
+    r"(?:.*[/\\])?(.+?)(?:[._]?(?:ReadsPerGene|Aligned(?:\.sortedByCoord)?))?"
+    rf"(?:\.(?:{_SUFFIXES})){{1,4}}",
     re.IGNORECASE,
 )
 

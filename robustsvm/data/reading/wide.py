@@ -6,10 +6,10 @@ import numpy as np
 
 from robustsvm.arrays import Bools, Floats
 from robustsvm.data.reading import vocabulary as words
-from robustsvm.data.reading.axis import is_axis, is_row_count, positions
+from robustsvm.data.reading.axis import is_axis, positions
 from robustsvm.data.reading.grid import Grid
 from robustsvm.data.reading.options import Options
-from robustsvm.data.reading.part import Annotations, Part, annotate
+from robustsvm.data.reading.part import Annotations, Part, annotate, are_counts
 from robustsvm.data.reading.table import Table
 from robustsvm.data.reading.vocabulary import Names, Strings, matching, strings
 from robustsvm.data.reading.wording import counted, listed, quoted
@@ -41,22 +41,19 @@ def split_columns(
     options.mark_seen(names)
     kept = names.among(options.keep)
     asked = names.among(options.roles) | (names.among(options.ignore) & ~kept)
-    descriptive = names.meaning(*_DESCRIPTIVE) | matching(names.cells, words.ENDS_IN_ID)
+    descriptive = _descriptive(names, body)
     measured = (kept | ~(body.text_columns | descriptive)) & ~asked
     axis = _axis(names, body, measured, options, known)
     genes = known == "genes" or (axis is None and names.are_genes)
     if axis is not None:
-        if (kept & np.isnan(axis)).any():
-            raise InputError(
-                f"{listed(names.texts[kept & np.isnan(axis)])} cannot be kept: spectra have no features but their wavenumbers."
-            )
         measured = ~np.isnan(axis) & ~asked
     else:
         measured &= kept | ~_covariates(names, body, measured, genes, notes)
-    empty = measured & ~body.numbers.any(axis=0) & ~body.words.any(axis=0) & (len(body) > 2)
+    empty = measured & ~body.numeric_columns & ~body.text_columns & (len(body) > 2)
     if empty.any():
         notes.append(
-            f"Left out {counted(int(empty.sum()), 'feature')} without any value: {listed(names.texts[empty])}."
+            f"Left out {counted(int(empty.sum()), 'feature')} without any value: "
+            f"{listed(names.texts[empty])}."
         )
     features = measured & ~empty
     if not features.any():
@@ -70,6 +67,15 @@ def split_columns(
     return part
 
 
+def _descriptive(names: Names, body: Grid) -> Bools:
+    """The columns that are named as labels, IDs or bookkeeping."""
+    found = names.meaning(*_DESCRIPTIVE) | matching(names.cells, words.ENDS_IN_ID)
+    for column in np.flatnonzero(names.meaning("y")):  # a label, or a measurement like any other
+        few_values = 2 * (body.column_codes(column).max() + 1) <= len(body)
+        found[column] = few_values and not names.meaning("x").any()
+    return found
+
+
 def numbers_only(cells: Grid, names: Strings) -> Floats:
     """The values of `cells`, or a message that names the first one that is text."""
     if cells.words.any():
@@ -81,7 +87,8 @@ def numbers_only(cells: Grid, names: Strings) -> Floats:
         raise InputError(
             f"Row {line}, column {place} ({quoted(names[column])}) holds "
             f"{quoted(cells.row_text(row)[column])} where a number belongs. Correct or empty that "
-            f"cell{f' and {others:,} more like it' if others else ''}, or ignore {quoted(names[column])}."
+            f"cell{f' and {others:,} more like it' if others else ''}, or ignore "
+            f"{quoted(names[column])}."
         )
     return cells.values
 
@@ -109,25 +116,31 @@ def _covariates(names: Names, body: Grid, measured: Bools, genes: bool, notes: l
     """Numbers that describe a sample, which stand out beside genes or beside PC1, PC2 …"""
     aside = np.zeros(len(names), dtype=bool)
     for column in np.flatnonzero(measured)[:1]:
-        aside[column] = len(body) >= 5 and not genes and is_row_count(body.values[:, column])
+        aside[column] = _looks_like_serial_numbers(body.values[:, column], genes)
     covariates = names.meaning(words.COVARIATE) & measured
     if genes or len(names) > 100 or names.share(words.FEATURE_ID) * len(names) > measured.sum() / 2:
         return aside | covariates | names.meaning(words.POSITION)
     if covariates.any():
         notes.append(
-            f"The features include {listed(names.texts[covariates])}. Set ignore to leave out any that is not a measurement."
+            f"The features include {listed(names.texts[covariates])}. "
+            "Set ignore to leave out any that is not a measurement."
         )
     return aside
+
+
+def _looks_like_serial_numbers(values: Floats, genes: bool) -> bool:
+    steps = np.diff(values)
+    rising = len(values) >= 10 and not genes and (steps > 0).all() and are_counts(values)
+    return bool(rising or (len(values) >= 5 and (steps == 1).all()))
 
 
 def _describe(part: Part, names: Names, body: Grid, columns: Bools) -> None:
     if (text := columns & body.text_columns).sum() > _MOST_ANNOTATIONS:
         numbers_only(body.columns(text), names.texts[text])
-    numeric = body.numbers.any(axis=0) & ~body.text_columns
     for column in np.flatnonzero(columns):
         name = names.texts[column] or f"unnamed {column + 1}"
         name = annotate(part.annotations, name, body.column_text(column))
-        if numeric[column]:
+        if body.numeric_columns[column]:
             part.set_aside.append(name)
 
 

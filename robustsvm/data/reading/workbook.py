@@ -27,7 +27,7 @@ def read_workbook(content: bytes, decimal: str | None) -> dict[str, Grid]:
         if content.startswith(_XLSX):
             _check_extent(content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=True) for name in book.sheet_names]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             "The workbook is damaged, truncated or protected by a password."
@@ -63,7 +63,7 @@ def _grid(sheet: CalamineSheet, decimal: str | None) -> Grid:
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
         for merged in rows[top + 1 : bottom + 1]:
             merged[left : left + 1] = rows[top][left : left + 1]
-    cells = pa.array([cell for row in rows for cell in row], pa.large_string())
+    cells = pa.array([cell for row in rows for cell in row], pa.string())
     return Grid.parse(cells, len(rows[0]), decimal or decimal_mark(cells, commas_separate=True))
 
 
