@@ -5,7 +5,7 @@ from numba import njit
 
 from robustsvm.arrays import Floats
 from robustsvm.cancel import checkpoint
-from robustsvm.preprocess.step import SpectrumStep, axis_or_even, without_rounding_noise
+from robustsvm.preprocess.step import ROUNDING, SpectrumStep, axis_or_even, without_rounding_noise
 
 _TOLERANCE = 1e-3
 _MOST_ITERATIONS = 250
@@ -74,6 +74,8 @@ def _imodpoly(y: Floats, basis: Floats, baseline: Floats) -> None:
     coefficients = np.zeros(len(basis))
     _project(y, basis, basis, coefficients, baseline)
     deviation = _residual_sd(y, baseline)
+    if deviation <= ROUNDING * np.sqrt(_dot(y, y) / len(y)):
+        return  # `y` is a polynomial, and rounding would decide which points count as bands
     basis, masked = _basis_under(y, baseline, deviation, basis)
     for _ in range(_MOST_ITERATIONS):
         _clip(y, baseline, deviation)

@@ -2,10 +2,11 @@
 
 A band has passed through the spectrometer, so it has sloping flanks however narrow it is. A spike
 hits the detector directly and has none. Each explanation of the points around a peak (a background
-plus nothing, a band or a spike) is a zero-mean Gaussian, in units of the noise's SD.
+plus nothing, a band, a step or a spike) is a zero-mean Gaussian, in units of the noise's SD.
 The likeliest explanation wins.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
@@ -19,7 +20,10 @@ REACH = 9  # points looked at on either side of a peak
 _BACKGROUNDS = ((0, 1), (2, 2), (5, 2), (6, 1.4), (15, 2), (3, 4), (10, 4), (40, 4))
 # Full width at half height and centre, in points. Instruments sample a band at least thrice.
 _BANDS = (*product([3.5], [-0.8, -0.4, 0, 0.4, 0.8]), (6, -0.6), (6, 0.6))
+_FLAT_TOPPED_BANDS = ((4, -1), (4, 0), (4, 1))  # a line narrower than the slit takes its shape
 _HEIGHTS = (12, 80)
+# A step, as where scans were stitched, lies next to the peak and has a level stretch on each side.
+_STEP_REACH, _FLANK = 3, 5
 # The log odds that a spike of each width needs against the best other explanation.
 _EVIDENCE_NEEDED = {1: 1.5, 2: 1.5, 3: 1.5, 4: 12.0, 5: 12.0}
 
@@ -50,9 +54,7 @@ def _explanations(peak: int, n_points: int) -> _Explanations:
     backgrounds = np.array([_background(offsets, *shape) for shape in _BACKGROUNDS])
     precisions = np.linalg.inv(backgrounds)
     nothing = np.zeros_like(backgrounds)
-    options = [(backgrounds, nothing, 0.0)]
-    for shape, height in product(_BANDS, _HEIGHTS):
-        options.append((backgrounds + height**2 * _band(offsets, *shape), nothing, 0.0))
+    options = [(backgrounds + feature, nothing, 0.0) for feature in _real_features(offsets)]
     for width, evidence in _EVIDENCE_NEEDED.items():
         for first in range(1 - width, 1):
             hit = (offsets >= first) & (offsets < first + width)
@@ -75,11 +77,25 @@ def _background(offsets: Ints, sd: float, length: float) -> Floats:
     return np.eye(len(offsets)) + any_line + sd**2 * _correlation(offsets, length)
 
 
-def _band(offsets: Ints, width: float, centre: float) -> Floats:
-    """Any mixture of a Lorentzian and a Gaussian, slightly distorted."""
-    distance = (2 * (offsets - centre) / width) ** 2
-    profiles = np.array([1 / (1 + distance), 0.5**distance])
-    return profiles.T @ profiles / 2 * (0.9 + 0.1 * _correlation(offsets, 3))
+def _real_features(offsets: Ints) -> Iterator[Floats]:
+    """The covariance that nothing, each band and each step would add to a background."""
+    yield np.zeros((len(offsets), len(offsets)))
+    distortion = 0.9 + 0.1 * _correlation(offsets, 3)
+    for profiles, height in product(_band_profiles(offsets), _HEIGHTS):
+        yield height**2 * distortion * (profiles.T @ profiles) / len(profiles)
+    for edge in offsets[_FLANK:-_FLANK]:
+        if abs(edge) <= _STEP_REACH:
+            yield np.outer(offsets >= edge, offsets >= edge) * float(max(_HEIGHTS)) ** 2
+
+
+def _band_profiles(offsets: Ints) -> Iterator[Floats]:
+    """For each band, the shapes that it may mix, one to a row."""
+    for width, centre in _BANDS:
+        distance = (2 * (offsets - centre) / width) ** 2
+        yield np.array([1 / (1 + distance), 0.5**distance])  # Lorentzian, Gaussian
+    for width, centre in _FLAT_TOPPED_BANDS:
+        distance = (2 * (offsets - centre) / width) ** 2
+        yield np.array([(0.5**distance + 0.5 ** (distance**2)) / 2])
 
 
 def _spike(offsets: Ints, hit: Bools) -> Floats:

@@ -15,7 +15,7 @@ _MOST_THINNING = 8
 _PASSES = 3  # a tall spike hides its own tail, and lower ones next to it
 _LOCAL_SHARE = 0.7  # of the threshold, where the noise is well above the spectrum's usual level
 _SCREEN_SHARE = 0.75
-_SHAPE_PRECISION = 0.01  # of a tall peak's height: no real band fits a formula better
+_SHAPE_PRECISION = 0.015  # of a tall peak's height: no real band fits a formula better
 
 
 class SpikeRemover(SpectrumStep):
@@ -64,7 +64,8 @@ def _without_spikes(spectra: Floats, noise: Floats, lowest: Floats) -> Floats:
     cleaned = spectra.copy()
     for rows, points, offsets in _by_reach(*_sharp_peaks(spectra, noise, lowest), spectra.shape[1]):
         around, peak = spectra[rows[:, None], points[:, None] + offsets], int(-offsets[0])
-        unit = np.maximum(noise[rows, points], _SHAPE_PRECISION * np.ptp(around, axis=1))[:, None]
+        relief = np.ptp(around - np.linspace(around[:, 0], around[:, -1], len(offsets)).T, axis=1)
+        unit = np.maximum(noise[rows, points], _SHAPE_PRECISION * relief)[:, None]
         excess = unit * spike_excess(around / unit, peak)
         excess[excess[:, peak] <= lowest[rows, points]] = 0
         which, hit = np.nonzero(excess)
