@@ -5,12 +5,8 @@ The factor is the lower triangle of the first `size` rows of a larger square arr
 
 import math
 
-from numba import njit
-
 from robustsvm.arrays import Floats, Ints
-
-# Reordered sums vectorise; the flags that assume finite values stay off.
-kernel = njit(nogil=True, cache=True, error_model="numpy", fastmath={"reassoc", "contract"})
+from robustsvm.logistic.columns import kernel, products
 
 # A duplicated column would give a zero pivot.
 _RIDGE = 1e-13
@@ -18,23 +14,7 @@ _TINY = 1e-200
 
 
 @kernel
-def products(columns: Floats, chosen: Ints, count: int, vector: Floats, out: Floats) -> None:
-    """out[k] = columns[chosen[k]] · vector for k < count, four at a time to share the loads."""
-    last = count - 1
-    for k in range(0, count, 4):
-        k1, k2, k3 = min(k + 1, last), min(k + 2, last), min(k + 3, last)
-        a, b, c, d = chosen[k], chosen[k1], chosen[k2], chosen[k3]
-        sum_a = sum_b = sum_c = sum_d = 0.0
-        for i in range(len(vector)):
-            sum_a += columns[a, i] * vector[i]
-            sum_b += columns[b, i] * vector[i]
-            sum_c += columns[c, i] * vector[i]
-            sum_d += columns[d, i] * vector[i]
-        out[k], out[k1], out[k2], out[k3] = sum_a, sum_b, sum_c, sum_d
-
-
-@kernel
-def _forward(factor: Floats, size: int, vector: Floats) -> float:
+def forward(factor: Floats, size: int, vector: Floats) -> float:
     """Overwrite `vector` with L⁻¹ vector, and return its squared length."""
     length = 0.0
     for row in range(size):
@@ -49,7 +29,7 @@ def _forward(factor: Floats, size: int, vector: Floats) -> float:
 @kernel
 def solve(factor: Floats, size: int, vector: Floats) -> float:
     """Overwrite `vector` with H⁻¹ vector, and return vectorᵀ H⁻¹ vector."""
-    length = _forward(factor, size, vector)
+    length = forward(factor, size, vector)
     for row in range(size - 1, -1, -1):
         value = vector[row] / factor[row, row]
         vector[row] = value
@@ -61,14 +41,19 @@ def solve(factor: Floats, size: int, vector: Floats) -> float:
 @kernel
 def append(
     factor: Floats, size: int, columns: Floats, active: Ints, curvature: Floats, scratch: Floats
-) -> None:
-    """Extend the factor of H = A diag(curvature) Aᵀ, A = columns[active[:size]], by one row."""
+) -> bool:
+    """Extend the factor of H = A diag(curvature) Aᵀ, A = columns[active[:size]], by one row.
+
+    Returns whether the new column is independent of the others.
+    """
     for i in range(len(curvature)):
         scratch[i] = curvature[i] * columns[active[size], i]
     row = factor[size]
     products(columns, active, size + 1, scratch, row)
-    explained = _forward(factor, size, row)
-    row[size] = math.sqrt(max(row[size] - explained, _RIDGE * row[size], _TINY))
+    whole = row[size]
+    novel = whole - forward(factor, size, row)
+    row[size] = math.sqrt(max(novel, _RIDGE * whole, _TINY))
+    return novel > 1000 * _RIDGE * whole
 
 
 @kernel

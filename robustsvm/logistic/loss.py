@@ -14,13 +14,14 @@ from robustsvm.arrays import Floats
 _CURVATURE_FLOOR = 0.05
 
 
-@njit(nogil=True, cache=True, error_model="numpy")
+@njit(nogil=True, cache=True, error_model="numpy", fastmath=False)
 def margin_terms(margin: float, alpha: float) -> tuple[float, float, float]:
     """One sample's loss, its derivative, and its second derivative kept from going negative."""
     odds = math.exp(-abs(margin))
-    likelier = 1.0 / (1.0 + odds)
+    total = 1.0 + odds
+    likelier = 1.0 / total
     right, wrong = (likelier, odds * likelier) if margin > 0 else (odds * likelier, likelier)
-    log_likelier = -math.log1p(odds)
+    log_likelier = (total - 1.0 - odds) * likelier - math.log(total)  # −log1p(odds), quicker
     log_right = log_likelier + min(margin, 0.0)
     if alpha == 0.0:
         return -log_right, -wrong, right * wrong

@@ -10,16 +10,14 @@ import numpy as np
 
 from robustsvm.arrays import Floats, Ints
 from robustsvm.logistic import cholesky
-from robustsvm.logistic.cholesky import kernel, products
+from robustsvm.logistic.columns import combine, kernel, products
 from robustsvm.logistic.loss import margin_terms
 
 # The optimality conditions hold to this share of each column's penalty...
 KKT_TOLERANCE = 1e-4
 # ...and a further Newton step would gain less than this share of the objective.
 _GAIN_TOLERANCE = 1e-9
-# Below this predicted gain, what is left of the gradient is rounding error.
-_ROUNDING_GAIN = 1e-22
-MAX_STEPS = 2000
+_MAX_STEPS = 1000
 _MAX_DRIFT = 0.15
 _MAX_HALVINGS = 100
 
@@ -37,9 +35,9 @@ class Workspace(NamedTuple):
     scratch: Floats  # (n,)
     factor: Floats
     active: Ints  # the factor's columns, in its order
-    everyone: Ints  # 0 ... m − 1
+    listed: Ints  # a passing list of columns
     signs: Floats  # (m,) ±1 for the factor's columns, else 0
-    gradient: Floats  # (m,)
+    gradient: Floats  # the loss's gradient, in the order of `listed`
     origin: Floats  # (m,) where the current step started
     target: Floats  # (m,) where it would end
     pull: Floats  # minus the objective's gradient, in the factor's order
@@ -53,7 +51,7 @@ def workspace(columns: Floats, shares: Floats, alpha: float) -> Workspace:
     signs, gradient, origin, target, pull, step = np.zeros((6, m))
     return Workspace(
         columns, shares, alpha, margins, slopes, curvature, factored, scratch,
-        np.empty((room, room)), np.zeros(room, np.intp), np.arange(m),
+        np.empty((room, room)), np.zeros(room, np.intp), np.zeros(m, np.intp),
         signs, gradient, origin, target, pull, step,
     )  # fmt: skip
 
@@ -61,16 +59,12 @@ def workspace(columns: Floats, shares: Floats, alpha: float) -> Workspace:
 @kernel
 def _evaluate(w: Workspace, coef: Floats, penalty: Floats) -> float:
     """The objective at `coef`. Leaves the loss's derivatives there in the workspace."""
-    margins, columns = w.margins, w.columns
-    objective = 0.0
-    for i in range(len(margins)):
-        margins[i] = 0.0
+    margins, objective, count = w.margins, 0.0, 0
     for j in range(len(coef)):
-        value = coef[j]
-        if value != 0.0:
-            objective += penalty[j] * abs(value)
-            for i in range(len(margins)):
-                margins[i] += value * columns[j, i]
+        objective += penalty[j] * abs(coef[j])
+        w.listed[count] = j
+        count += coef[j] != 0.0
+    combine(w.columns, w.listed, count, coef, margins)
     for i in range(len(margins)):
         loss, slope, curvature = margin_terms(margins[i], w.alpha)
         objective += w.shares[i] * loss
@@ -93,11 +87,11 @@ def _drift(w: Workspace) -> tuple[float, float]:
 
 
 @kernel
-def _enter(w: Workspace, size: int, column: int, direction: float) -> int:
+def _enter(w: Workspace, size: int, column: int, direction: float) -> bool:
+    """Put `column` at place `size` of the factor. Returns whether it is independent there."""
     w.active[size] = column
     w.signs[column] = 1.0 if direction > 0 else -1.0
-    cholesky.append(w.factor, size, w.columns, w.active, w.factored, w.scratch)
-    return size + 1
+    return cholesky.append(w.factor, size, w.columns, w.active, w.factored, w.scratch)
 
 
 @kernel
@@ -110,7 +104,8 @@ def _cover(w: Workspace, size: int, coef: Floats) -> int:
             w.signs[j] = 0.0
     for j in range(len(coef)):
         if w.signs[j] == 0.0 and (coef[j] != 0.0 or j == 0) and size < len(w.active):
-            size = _enter(w, size, j, coef[j])
+            _enter(w, size, j, coef[j])
+            size += 1
         elif coef[j] * w.signs[j] < 0.0:
             w.signs[j] = -w.signs[j]
     return size
@@ -119,17 +114,38 @@ def _cover(w: Workspace, size: int, coef: Floats) -> int:
 @kernel
 def _admit(w: Workspace, size: int, penalty: Floats) -> int:
     """Let in the columns that break their optimality condition most."""
-    products(w.columns, w.everyone, len(penalty), w.slopes, w.gradient)
-    for _ in range(min(4 + size // 4, len(w.active) - size)):
+    count = 0
+    for j in range(len(penalty)):
+        w.listed[count] = j
+        count += w.signs[j] == 0.0
+    products(w.columns, w.listed, count, w.slopes, w.gradient)
+    most = min(size + 4 + size // 4, len(w.active))
+    while size < most:
         worst, excess = -1, 1.0 + KKT_TOLERANCE
-        for j in range(len(penalty)):
-            if abs(w.gradient[j]) > excess * (penalty[j] + 1e-200) and w.signs[j] == 0.0:
-                worst, excess = j, abs(w.gradient[j]) / (penalty[j] + 1e-200)
+        for k in range(count):
+            limit = penalty[w.listed[k]] + 1e-200
+            if abs(w.gradient[k]) > excess * limit:
+                worst, excess = k, abs(w.gradient[k]) / limit
         if worst < 0:
             break
-        size = _enter(w, size, worst, -w.gradient[worst])
-        w.pull[size - 1] = -w.gradient[worst] - w.signs[worst] * penalty[worst]
+        j, pull = w.listed[worst], -w.gradient[worst]
+        w.gradient[worst] = 0.0
+        independent = _enter(w, size, j, pull)
+        w.pull[size] = pull - w.signs[j] * penalty[j]
+        if independent or w.signs[j] * _own_pull(w, size) > KKT_TOLERANCE * abs(pull) / 10:
+            size += 1
+        else:
+            w.signs[j] = 0.0  # a duplicate, say, of a column that is already in
     return size
+
+
+@kernel
+def _own_pull(w: Workspace, place: int) -> float:
+    """The pull on the column at `place` that would remain once those before it had settled."""
+    for k in range(place + 1):
+        w.step[k] = w.pull[k]
+    cholesky.forward(w.factor, place + 1, w.step)
+    return w.step[place] * w.factor[place, place]
 
 
 @kernel
@@ -188,17 +204,16 @@ def _search(w: Workspace, coef: Floats, penalty: Floats, objective: float) -> tu
 
 
 @kernel
-def _minimise(w: Workspace, size: int, coef: Floats, penalty: Floats) -> tuple[int, int]:
-    """Descend from `coef`, in place. Returns the factor's size and the number of steps."""
+def _minimise(w: Workspace, size: int, coef: Floats, penalty: Floats) -> tuple[int, bool]:
+    """Descend from `coef`, in place. Returns the factor's size, and whether it converged."""
     objective = _evaluate(w, coef, penalty)
     length = gain = 1.0
-    for steps in range(MAX_STEPS):
+    for steps in range(_MAX_STEPS):
         growth, drift = _drift(w)
         if size == 0 or drift > _MAX_DRIFT or length < 1.0 or steps % 12 == 11:
             size, growth = 0, 1.0
         size = covered = _cover(w, size, coef)
-        at_rounding = gain < _ROUNDING_GAIN
-        optimal = _set_pull(w, size, penalty) or at_rounding
+        optimal = _set_pull(w, size, penalty)
         if optimal or steps % 4 == 0:
             size = _admit(w, size, penalty)
         complete = size == covered
@@ -206,10 +221,10 @@ def _minimise(w: Workspace, size: int, coef: Floats, penalty: Floats) -> tuple[i
             w.origin[j] = w.target[j] = coef[j]
         size, gain = _aim(w, size, penalty, growth)
         gain /= objective + 1e-6  # separable classes drive an unpenalised objective to zero
-        if optimal and gain < (_GAIN_TOLERANCE if complete else _ROUNDING_GAIN):
-            return size, steps
+        if optimal and gain < (_GAIN_TOLERANCE if complete else _GAIN_TOLERANCE**2):
+            return size, True
         objective, length = _search(w, coef, penalty, objective)
-    return size, MAX_STEPS
+    return size, gain < _GAIN_TOLERANCE  # a tiny penalty can be lost in the gradient's rounding
 
 
 @kernel
@@ -228,21 +243,26 @@ def _extrapolate(coefs: Floats, lambdas: Floats, row: int) -> None:
 
 @kernel
 def descend(
-    w: Workspace, lambdas: Floats, penalties: Floats, coefs: Floats, slopes: Floats, follow: bool
-) -> int:
+    w: Workspace,
+    size: int,
+    lambdas: Floats,
+    penalties: Floats,
+    coefs: Floats,
+    slopes: Floats,
+    follow: bool,
+) -> tuple[int, bool]:
     """Solve the last len(penalties) rows of `coefs` in place, and fill their rows of `slopes`.
 
-    With `follow`, each row starts from those above it; otherwise from its own values.
-    Returns the most steps that any row took.
+    With `follow`, each row starts from those above it; otherwise from its own values. `size` is
+    that of the workspace's factor. Returns its new size, and whether every row converged.
     """
-    size: int = np.intp(0)  # type: ignore[assignment]  # a literal 0 would compile the callees twice
-    most = 0
+    all_converged = True
     for k in range(len(penalties)):
         row = len(coefs) - len(penalties) + k
         if follow and row > 0:
             _extrapolate(coefs, lambdas, row)
-        size, steps = _minimise(w, size, coefs[row], penalties[k])
-        most = max(most, steps)
+        size, converged = _minimise(w, size, coefs[row], penalties[k])
+        all_converged &= converged
         for i in range(len(w.slopes)):
             slopes[k, i] = w.slopes[i]
-    return most
+    return size, all_converged

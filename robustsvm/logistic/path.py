@@ -1,7 +1,7 @@
 """The regularisation path of DPD logistic regression.
 
-A block of λ values is solved on a few candidate columns. One matrix product then checks the
-optimality conditions of all other columns for the whole block, so X is never copied.
+A block of λ values is solved on a few candidate columns. One pass over X then checks the
+optimality conditions of all other columns for the whole block, and X is never copied.
 """
 
 import warnings
@@ -15,9 +15,11 @@ from robustsvm.arrays import Floats, Ints
 from robustsvm.cancel import checkpoint
 from robustsvm.errors import InputError
 from robustsvm.logistic import checks, newton
+from robustsvm.logistic.bystanders import Bystanders
 from robustsvm.logistic.loss import margin_terms
 
 _BLOCK = 10
+_NONE = np.empty(0, np.intp)
 
 
 @dataclass(frozen=True)
@@ -35,10 +37,15 @@ class Problem:
         return float(np.log(self.shares[self.signs > 0].sum() / self.shares[self.signs < 0].sum()))
 
     @cached_property
-    def null_gradient(self) -> Floats:
-        """The size of the loss's gradient in each slope, at the model without slopes."""
+    def null_residuals(self) -> Floats:
+        """The loss's derivative in each sample's linear predictor, at that model."""
         up, down = (margin_terms(sign * self.null_intercept, self.alpha)[1] for sign in (1, -1))
-        return np.abs((np.where(self.signs > 0, up, -down) * self.shares) @ self.X)
+        return np.where(self.signs > 0, up, -down) * self.shares
+
+    @cached_property
+    def null_gradient(self) -> Floats:
+        """The loss's gradient in each slope, at that model."""
+        return self.null_residuals @ self.X
 
 
 @dataclass(frozen=True)
@@ -92,27 +99,13 @@ def dpd_path(
     return intercepts, coefs
 
 
-def solve_path(
-    problem: Problem, lambdas: Floats, weights: Floats, starts: Path | None = None
-) -> Path:
+def solve_path(problem: Problem, lambdas: Floats, weights: Floats) -> Path:
     """Solve for decreasing `lambdas`, with penalty `weights` per column, or per λ and column.
 
-    Each λ starts from its row of `starts` or, without them, from the solutions before it.
+    A column's weight must not grow as λ falls.
     """
-    weights = np.broadcast_to(weights, (len(lambdas), problem.X.shape[1]))
-    recent = Path(np.array([problem.null_intercept]), np.empty(0, np.intp), np.empty((1, 0)))
-    gradient = problem.null_gradient
-    blocks = []
-    for first in range(0, len(lambdas), _BLOCK):
-        rows = slice(first, first + _BLOCK)
-        block = _Block(problem, lambdas[rows], weights[rows])
-        if starts is None:
-            block.follow(recent, lambdas[max(first - 2, 0) : first], gradient)
-        else:
-            block.start_from(starts[rows])
-        gradient = block.complete()
-        blocks.append(block.path[:])
-        recent = blocks[-1][-2:]
+    walk = _Walk(problem, lambdas, np.broadcast_to(weights, (len(lambdas), problem.X.shape[1])))
+    blocks = [walk.advance(slice(row, row + _BLOCK)) for row in range(0, len(lambdas), _BLOCK)]
     columns = np.unique(np.concatenate([block.columns for block in blocks]))
     return Path(
         np.concatenate([block.intercepts for block in blocks]),
@@ -121,75 +114,62 @@ def solve_path(
     )
 
 
-class _Block:
-    """A few neighbouring λ values that share their candidate columns."""
-
-    path: Path
+class _Walk:
+    """A walk down the path, one block of λ values at a time."""
 
     def __init__(self, problem: Problem, lambdas: Floats, weights: Floats) -> None:
-        self.problem, self.lambdas, self.weights = problem, lambdas, weights
-        self.slopes = np.empty((len(lambdas), len(problem.signs)))
+        self._problem, self._lambdas, self._weights = problem, lambdas, weights
+        self._recent = Path(np.array([problem.null_intercept]), _NONE, np.empty((1, 0)))
+        self._bystanders = Bystanders(problem.X, problem.null_residuals, problem.null_gradient)
+        self._load(_NONE)
 
-    def follow(self, recent: Path, recent_lambdas: Floats, gradient: Floats) -> None:
-        """Continue the path, on its columns and those whose gradient is nearest their penalty."""
-        spare = 100 + 3 * len(recent.columns)
-        likely = _largest(_pressure(gradient, self.weights[-1]), spare)
-        columns = np.union1d(recent.columns, likely)
-        coefs = np.zeros((len(recent_lambdas) + len(self.lambdas), 1 + len(columns)))
-        coefs[: len(recent.intercepts)] = _with_intercepts(recent, columns)
-        lambdas = np.concatenate([recent_lambdas, self.lambdas])
-        self._descend(columns, coefs, lambdas, follow=True)
+    def advance(self, rows: slice) -> Path:
+        """Solve these rows, adding candidates until no other column breaks its condition."""
+        spare = 50 + 2 * len(self._recent.columns)
+        likely = self._bystanders.likeliest(self._weights[rows][-1], spare)
+        path, residuals = self._descend(rows, self._recent, likely, follow=True)
+        if len(path.columns) < self._problem.X.shape[1]:
+            self._bystanders.anchor(residuals[-1])
+            while len(missed := self._missed(rows, path, residuals)):
+                path, residuals = self._descend(rows, path, missed, follow=False)
+        path = path[:]
+        self._recent = path[-2:]
+        return path
 
-    def start_from(self, starts: Path, extra: Ints | None = None) -> None:
-        columns = starts.columns if extra is None else np.union1d(starts.columns, extra)
-        self._descend(columns, _with_intercepts(starts, columns), self.lambdas, follow=False)
+    def _missed(self, rows: slice, path: Path, residuals: Floats) -> Ints:
+        lambdas = (1 + newton.KKT_TOLERANCE) * self._lambdas[rows]
+        return self._bystanders.violators(residuals, lambdas, self._weights[rows], path.columns)
 
-    def complete(self) -> Floats:
-        """Add columns until none breaks its optimality condition. Returns the last gradient."""
-        X, signs = self.problem.X, self.problem.signs
-        if len(self.path.columns) == X.shape[1]:
-            return self.problem.null_gradient
-        while True:
-            gradients = (self.slopes * signs) @ X
-            np.abs(gradients, out=gradients)
-            violators = self._violators(gradients)
-            if not len(violators):
-                return gradients[-1]
-            self.start_from(self.path, violators)
+    def _descend(self, rows: slice, start: Path, extra: Ints, follow: bool) -> tuple[Path, Floats]:
+        """The rows' models on the columns of `start` and `extra`, and their residuals.
 
-    def _violators(self, gradients: Floats) -> Ints:
-        limits = (1 + newton.KKT_TOLERANCE) * self.lambdas[:, None]
-        broken = np.logical_or.reduce(gradients > limits * self.weights)
-        broken[self.path.columns] = False
-        violators = np.flatnonzero(broken)
-        pressure = _pressure(gradients[:, violators], limits * self.weights[:, violators])
-        return violators[_largest(pressure.max(axis=0), 100 + len(self.path.columns))]
-
-    def _descend(self, columns: Ints, coefs: Floats, lambdas: Floats, follow: bool) -> None:
+        With `follow`, `start` holds the models just before the rows; otherwise the rows' own.
+        """
         checkpoint()
-        problem, count = self.problem, len(self.lambdas)
+        wanted = np.zeros(self._problem.X.shape[1], bool)
+        wanted[start.columns] = wanted[extra] = True
+        columns = np.flatnonzero(wanted)
+        if not np.array_equal(columns, self._columns):
+            self._load(columns)
+        lambdas = self._lambdas[max(rows.start - 2 * follow, 0) : rows.stop]
+        coefs = np.zeros((len(lambdas), 1 + len(columns)))
+        coefs[: len(start.intercepts), 0] = start.intercepts
+        coefs[: len(start.intercepts), 1:] = start.coefs_of(columns)
+        count = len(self._lambdas[rows])
+        penalties = np.zeros((count, 1 + len(columns)))
+        penalties[:, 1:] = self._lambdas[rows, None] * self._weights[rows, columns]
+        slopes = np.empty((count, len(self._problem.signs)))
+        self._factored, converged = newton.descend(
+            self._workspace, self._factored, lambdas, penalties, coefs, slopes, follow
+        )
+        if not converged:
+            warnings.warn("The DPD solver stopped short of an optimum.", RuntimeWarning, 2)
+        return Path(coefs[-count:, 0], columns, coefs[-count:, 1:]), slopes * self._problem.signs
+
+    def _load(self, columns: Ints) -> None:
+        problem = self._problem
         signed = np.empty((1 + len(columns), len(problem.signs)))
         signed[0] = problem.signs
         np.multiply(problem.X.T[columns], problem.signs, out=signed[1:])
-        penalties = np.zeros((count, 1 + len(columns)))
-        penalties[:, 1:] = self.lambdas[:, None] * self.weights[:, columns]
-        space = newton.workspace(signed, problem.shares, problem.alpha)
-        steps = newton.descend(space, lambdas, penalties, coefs, self.slopes, follow)
-        if steps == newton.MAX_STEPS:
-            warnings.warn("The DPD solver stopped short of an optimum.", RuntimeWarning, 2)
-        self.path = Path(coefs[-count:, 0], columns, coefs[-count:, 1:])
-
-
-def _with_intercepts(path: Path, columns: Ints) -> Floats:
-    return np.column_stack([path.intercepts, path.coefs_of(columns)])
-
-
-def _pressure(gradient: Floats, penalty: Floats) -> Floats:
-    """The gradient as a multiple of the penalty; unpenalised columns come first."""
-    return np.divide(gradient, penalty, out=np.full(gradient.shape, np.inf), where=penalty > 0)
-
-
-def _largest(values: Floats, count: int) -> Ints:
-    if count >= len(values):
-        return np.arange(len(values))
-    return np.argpartition(values, -count)[-count:]
+        self._workspace = newton.workspace(signed, problem.shares, problem.alpha)
+        self._columns, self._factored = columns, 0

@@ -45,7 +45,8 @@ class TrainingSet:
     def lasso(self, alpha: float, depth: float) -> Path:
         """The one LASSO model at `depth` times the λ that would just empty it."""
         problem = self.problem(alpha)
-        lambdas = problem.null_gradient.max(initial=0.0) * np.geomspace(1, depth, _PILOT_STEPS + 1)
+        top = np.abs(problem.null_gradient).max(initial=0.0)
+        lambdas = top * np.geomspace(1, depth, _PILOT_STEPS + 1)
         return solve_path(problem, lambdas[1:], np.ones(self.values.shape[1]))[-1:]
 
     def pilot(self, alpha: float, tall: bool) -> Floats:
@@ -64,7 +65,7 @@ class Objective:
     pilot: Floats
 
     def lambdas(self, tall: bool) -> Floats:
-        gradient = self.training.problem(self.alpha).null_gradient
+        gradient = np.abs(self.training.problem(self.alpha).null_gradient)
         return lambda_grid(self.penalty, self.pilot, gradient, tall)
 
     def path(self, lambdas: Floats) -> Path:
