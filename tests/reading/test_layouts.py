@@ -245,3 +245,9 @@ def test_workbook_with_several_sheets_and_merged_cells(upload):
     data = read(file, sheet="Scaled", metadata=file)
     assert (data.X[0, 0], data.groups.tolist()) == (10, ["7", "7", "8"])
     assert data.y.tolist() == ["well", "well", "ill"]
+
+
+def test_genes_with_names_like_bookkeeping_stay(upload):
+    genes = ["IDS", "ID1", "BID", "BMI1", "PID1", "REP15"]
+    data = read(upload("gene,a,b\n" + "".join(f"{gene},1,2\n" for gene in genes)))
+    assert data.feature_names.tolist() == genes

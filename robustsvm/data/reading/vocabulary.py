@@ -16,7 +16,7 @@ from robustsvm.data.reading.sources import EXTENSIONS
 Strings = NDArray[np.object_]
 
 # Column names, matched in lower case without punctuation or bracketed units.
-_ID = "(id|ids|no|nr|num|number|code|name)"
+_ID = "(id|no|nr|num|number|code|name)"  # not "ids": IDS is a gene
 LABELS = (
     "(class|true|sample)?labels?|class(es|name)?",
     "diagnosis|dx|disease(state|status)?|condition|phenotype|outcome|target|status|category",
