@@ -152,7 +152,7 @@ CATALOG: Mapping[str, Entry] = MappingProxyType(
         ),
         "breast-cancer": Entry(
             title="Breast cancer, Wisconsin",
-            description="30 measurements of cell nuclei in 569 needle biopsies, malignant or benign.",
+            description="30 measures of cell nuclei in 569 needle biopsies, malignant or benign.",
             positive=("malignant",),
             negative=("benign",),
             loader="cohorts:breast_cancer",

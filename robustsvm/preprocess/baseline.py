@@ -37,7 +37,7 @@ class PolynomialBaseline(SpectrumStep):
 
 
 class ArPLSBaseline(SpectrumStep):
-    """Subtract pybaselines' asymmetrically reweighted penalised least squares (Baek et al. 2015)."""
+    """Subtract the smooth curve of arPLS (Baek et al. 2015), as fitted by pybaselines."""
 
     def __init__(self, stiffness: float = 1e5) -> None:
         self.stiffness = stiffness

@@ -15,7 +15,7 @@ class SpectraSettings(Settings):
         description="Drop spectra that are flat, saturated, or broken by zeros or a long gap.",
     )
     saturated_share: float = Field(
-        default=0.02,
+        default=0.05,
         gt=0,
         le=1,
         description="A spectrum is saturated if it stays at its maximum for this share of its "
