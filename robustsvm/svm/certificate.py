@@ -26,7 +26,8 @@ def certify(
     objective, worst, omega = _evaluate(problem, support, weights, gamma, scores)
     constant, constant_gamma = best_constant(problem)
     if constant <= objective * (1 + _TIE):
-        support, weights, gamma, scores = support[:0], weights[:0], constant_gamma, 0 * duals
+        support, weights, gamma = support[:0], weights[:0], constant_gamma
+        scores = np.zeros_like(scores)
         objective, worst, omega = _evaluate(problem, support, weights, gamma, scores)
     samples, signed = _balance(problem, duals)
     bound, demands = _dual_bound(problem, samples, signed, columns.combine(samples, signed))

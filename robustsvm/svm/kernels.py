@@ -29,9 +29,9 @@ class Kernel:
             raise InputError(f"The kernel must be 'poly' or 'gaussian', not {self.kind!r}.")
         if not isinstance(self.degree, int | np.integer) or self.degree < 1:
             raise InputError(f"The degree must be a whole number from 1, not {self.degree!r}.")
-        if not 0 <= self.coef0 < inf:
+        if isinstance(self.coef0, str) or not 0 <= self.coef0 < inf:
             raise InputError(f"coef0 must be zero or a positive number, not {self.coef0}.")
-        if not 0 < self.sigma < inf:
+        if isinstance(self.sigma, str) or not 0 < self.sigma < inf:
             raise InputError(f"sigma must be a positive number, not {self.sigma}.")
 
     def __call__(self, A: Floats, B: Floats) -> Floats:

@@ -11,10 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from robustsvm.arrays import Floats, Ints
-from robustsvm.svm.compiled import compiled, dot, row_dot
+from robustsvm.svm.compiled import add_rows, compiled, dot, row_dot
 
 TINY = 1e-200  # stands for zero in a free form, whose sign must tell which slope applies
-_SMALLEST_PIVOT = 1e-11  # relative to the edge's length; anything less is rounding
+_SMALLEST_PIVOT = 1e-13  # relative to the edge's length; anything less is rounding
+_DOUBTFUL_PIVOT = 1e-5  # anything less is checked first
+_NEARLY = 1 - 1e-9  # kinks that cancel a descent exactly may fall short of it by rounding
+_OPENING = 8  # pivots
 _WORN_OUT = 0.1  # share of the opening steepness at which new columns pay better than more pivots
 
 
@@ -42,18 +45,21 @@ def descend(vertex: Vertex, tolerance: float, limit: int, reach: float) -> tuple
     travelled = np.zeros(sketches.shape[1])
     for edge in range(len(held)):
         lengths[edge] = dot(sketches[edge], sketches[edge])
-    opening = 0.0
-    for count in range(limit):
+    gradient = np.zeros(len(held))  # of the free hinges
+    add_rows(gradient, forms, held, rates)
+    count, opening, checked = 0, 0.0, -1
+    for _ in range(4 * limit):
         edge, direction, descent = _steepest(rates, lengths, held, left, right, tolerance)
-        if edge < 0:
-            return count, False
         steepness = np.log(descent**2 / (lengths[edge] + TINY))
-        if count < 8:
-            opening += steepness / 8
-        elif steepness < opening + np.log(_WORN_OUT):
-            return count, False
-        _trace(changes, forms, values, edges[edge], direction)
-        stop = _last_kink(changes, values, left, right, descent)
+        worn_out = count >= _OPENING and steepness < opening + np.log(_WORN_OUT)
+        if edge < 0 or count == limit or worn_out:
+            break
+        length = _trace(changes, forms, values, edges[edge], direction)
+        stop = _last_kink(changes, values, left, right, descent * _NEARLY)
+        if edge != checked and (stop < 0 or abs(changes[stop]) < _DOUBTFUL_PIVOT * length):
+            _refine(edges, edge, forms, held)
+            rates[edge], checked = row_dot(edges, edge, gradient), edge
+            continue
         if stop < 0:
             return count, True
         step = -values[stop] / changes[stop]
@@ -63,11 +69,15 @@ def descend(vertex: Vertex, tolerance: float, limit: int, reach: float) -> tuple
             return count, True
         shift = _move(forms, values, left, right, changes, stop, step)
         freed = held[edge]
-        values[freed] = direction * max(step, TINY)
-        rates[edge] += right[freed] if direction > 0 else left[freed]
-        held[edge] = stop
+        slope = right[freed] if direction > 0 else left[freed]
+        for j in range(len(gradient)):
+            gradient[j] += shift[j] + slope * forms[freed, j]
+        values[freed], held[edge] = direction * max(step, TINY), stop
+        rates[edge] += slope
         _exchange(edges, sketches, rates, lengths, edge, forms[stop], shift)
-    return limit, False
+        opening += steepness / _OPENING if count < _OPENING else 0.0
+        count, checked = count + 1, -1
+    return count, False
 
 
 @compiled
@@ -86,14 +96,26 @@ def _steepest(
 
 
 @compiled
-def _trace(changes: Floats, forms: Floats, values: Floats, edge: Floats, direction: float) -> None:
-    """How fast each free form changes along an edge."""
-    noise = _SMALLEST_PIVOT * np.sqrt(dot(edge, edge))
+def _trace(changes: Floats, forms: Floats, values: Floats, edge: Floats, direction: float) -> float:
+    """Fill in how fast each free form changes along an edge. Returns the edge's length."""
+    length = np.sqrt(dot(edge, edge))
     for i in range(len(values)):
         change = 0.0
         if values[i] != 0:
             change = edge[i] if i < len(edge) else row_dot(forms, i, edge)
-        changes[i] = direction * change if abs(change) > noise else 0.0
+        changes[i] = direction * change if abs(change) > _SMALLEST_PIVOT * length else 0.0
+    return length
+
+
+@compiled
+def _refine(edges: Floats, edge: int, forms: Floats, held: Ints) -> None:
+    """Remove the rounding that has built up in an edge, so that it moves no other held form."""
+    correction, errors = np.zeros(len(held)), np.empty(len(held))
+    for other, form in enumerate(held):
+        errors[other] = (other == edge) - row_dot(forms, form, edges[edge])
+    add_rows(correction, edges, np.arange(len(held)), errors)
+    for j in range(len(held)):
+        edges[edge, j] += correction[j]
 
 
 @compiled

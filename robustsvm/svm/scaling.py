@@ -13,13 +13,10 @@ from robustsvm.svm.compiled import compiled, dot
 
 SKETCH_SIZE = 32
 _OWN_LENGTH = 0.02  # of a variable in its sketch: an edge that moves no sample still has a length
-# Each margin is widened by a random amount, between once and twice this. No two samples then tie,
-# so the simplex cannot cycle, and rounding leaves no sample a hair short of its true margin.
-_WIDENING = 5e-10
 
 
 class Scaled(NamedTuple):
-    """m rows and n columns: shortfall_i = target_i + gain_i (unit·g − Σ_j K_ij w_j) + drag_i Σ v."""
+    """m rows, n columns: shortfall_i = target_i + gain_i (unit·g − Σ_j K_ij w_j) + drag_i Σ v."""
 
     by_column: Floats  # (n, m) kernel values
     by_row: Floats  # (m, n) the same, transposed
@@ -44,17 +41,20 @@ def scale(
     radii: Floats,
     lengths: Floats,
     draws: Floats,
+    widening: float,
 ) -> Scaled:
-    """Scale a problem whose columns are those of `samples`. `draws` are uniform on (−1, 1)."""
+    """Scale a problem whose columns are those of `samples`. `draws` are uniform on (−1, 1).
+
+    Each margin is widened at random, by once to twice `widening`. No two samples then tie, so the
+    simplex cannot cycle, and rounding leaves no sample a hair short of its true margin.
+    """
     m, n = by_row.shape
-    unit = dot(lengths, costs) / costs.sum()
-    if unit == 0:
-        unit = 1.0
+    unit = _typical_size(costs, radii, lengths)
     target, gain, drag = np.empty(m), np.empty(m), np.empty(m)
     slope, coins = np.empty(m), np.empty(m)
     for i in range(m):
         size = lengths[i] + radii[i] + unit
-        target[i] = (1 + _WIDENING * (1 + abs(draws[i]))) / size
+        target[i] = (1 + widening * (1 + abs(draws[i]))) / size
         gain[i], drag[i], slope[i] = signs[i] / size, radii[i] / size, costs[i] * size
         coins[i] = np.copysign(1.0, draws[i]) if costs[i] > 0 else 0.0
     # Exact penalties: more than a wrong sign, or an absent sample's column, could ever save.
@@ -67,6 +67,15 @@ def scale(
         price[j] = shrink[j] if costs[samples[j]] > 0 else shrink[j] + absent
         fine[j] = price[j] + wrong_sign
     return Scaled(by_column, by_row, target, gain, drag, slope, coins, shrink, price, fine, unit)
+
+
+@compiled
+def _typical_size(costs: Floats, radii: Floats, lengths: Floats) -> float:
+    """A mean of the samples' sizes in feature space that a few huge ones do not dominate."""
+    total = 0.0
+    for i in range(len(costs)):
+        total += costs[i] * np.sqrt(np.sqrt(lengths[i] + radii[i]))
+    return (total / costs.sum()) ** 4 if total > 0 else 1.0
 
 
 @compiled
@@ -97,8 +106,8 @@ def sketch(lp: Scaled, columns: Ints, factors: Floats) -> Floats:
         column, buckets = lp.by_column[columns[j]], sums[j + 1]
         for start in range(0, len(gains), SKETCH_SIZE):
             for bucket in range(min(SKETCH_SIZE, len(gains) - start)):
-                i = np.uintp(start + bucket)
-                buckets[bucket] += gains[i] * column[i]
+                row = np.uintp(start + bucket)
+                buckets[bucket] += gains[row] * column[row]
         for bucket in range(SKETCH_SIZE):
             buckets[bucket] = drags[bucket] - factors[j] * buckets[bucket]
         buckets[columns[j] % SKETCH_SIZE] += _OWN_LENGTH

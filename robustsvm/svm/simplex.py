@@ -45,7 +45,7 @@ class Point(NamedTuple):
 
 @compiled
 def basis_matrix(lp: Scaled, basis: Basis) -> Floats:
-    """Coefficients of the variables (down) in the margin rows (across), transposed."""
+    """The coefficients of the basic variables in each margin row."""
     matrix = np.empty((len(basis.rows), len(basis.rows)))
     coefficients(lp, basis.columns, basis.factors, basis.rows, matrix)
     return matrix
@@ -294,8 +294,8 @@ def _extract(
             size += 1
     basis = Basis(np.empty(size - 1, np.intp), np.empty(size - 1), np.empty(size, np.intp))
     for n in range(size - 1):
-        j = np.intp(free[n + 1]) - 1
-        basis.columns[n], basis.factors[n] = columns[j], factors[j]
+        column = np.intp(free[n + 1]) - 1
+        basis.columns[n], basis.factors[n] = columns[column], factors[column]
     edges, sketches, n = np.empty((size, size)), np.empty((size, SKETCH_SIZE)), 0
     for p, form in enumerate(vertex.held):
         if form >= width:

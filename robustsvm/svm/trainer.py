@@ -2,7 +2,6 @@
 
 from copy import copy
 from dataclasses import dataclass
-from math import inf
 from typing import Self
 
 import numpy as np
@@ -19,6 +18,7 @@ from robustsvm.svm.solver import SOLVERS, solve
 from robustsvm.svm.threshold import THRESHOLDS, choose_intercept, exact_threshold
 from robustsvm.svm.uncertainty import enclosing_radius, feature_radius
 
+_HUGE = 1e50  # beyond this, the solver's squares could overflow
 _NEVER = 1e9  # the intercept of a class that has no training sample
 
 
@@ -47,9 +47,7 @@ class SVMTrainer:
         _require_choice("solver", solver, SOLVERS)
         X = np.ascontiguousarray(X, dtype=float)
         if X.size == 0 or not np.isfinite(X).all():
-            raise InputError(
-                "The SVM needs samples and features, with no missing or infinite value."
-            )
+            raise InputError("The SVM needs samples and features, all of them finite numbers.")
         self._codes, self._solver = codes, solver
         self._n_classes = max(2, int(codes.max()) + 1)
         self._columns = KernelColumns(X, kernel)
@@ -59,7 +57,7 @@ class SVMTrainer:
         self._bases: list[Basis | None] = [None] * len(positives)
 
     def fork(self) -> Self:
-        """A trainer that goes on from the same bases and shares the columns: one thread for both."""
+        """A trainer that goes on from the same bases. They share columns, so use one thread."""
         twin = copy(self)
         twin._bases = self._bases.copy()
         return twin
@@ -82,8 +80,8 @@ class SVMTrainer:
         A weight of zero removes a sample altogether.
         """
         _require_choice("threshold", threshold, THRESHOLDS)
-        if not 0 < nu < inf:
-            raise InputError(f"ν must be a positive number, not {nu}.")
+        if not 0 < nu < _HUGE:
+            raise InputError(f"ν must be above zero and below {_HUGE}, not {nu}.")
         weights = checked_weights(sample_weight, len(self._codes))
         costs, radii, lengths = nu * weights, self._radii(eta, norm), self._columns.lengths
         solutions, solvers, pivots, bases = zip(
@@ -112,7 +110,7 @@ class SVMTrainer:
     def _radii(self, eta: ArrayLike, norm: float) -> Floats:
         """δ for each sample."""
         radius = np.asarray(eta, dtype=float).ravel()
-        if len(radius) not in (1, self._n_classes) or not all(0 <= r < inf for r in radius):
+        if len(radius) not in (1, self._n_classes) or not all(0 <= r < _HUGE for r in radius):
             raise InputError(
                 f"η must be zero or more: one number, or one for each of {self._n_classes} classes."
             )
@@ -147,7 +145,7 @@ def checked_weights(sample_weight: ArrayLike | None, n_samples: int) -> Floats:
     if sample_weight is None:
         return np.ones(n_samples)
     weights = np.asarray(sample_weight, dtype=float)
-    if weights.shape != (n_samples,) or not (weights.min() >= 0 and 0 < weights.max() < inf):
+    if weights.shape != (n_samples,) or not (weights.min() >= 0 and 0 < weights.max() < _HUGE):
         raise InputError("Give one finite weight for each sample: none negative, and not all zero.")
     return weights
 

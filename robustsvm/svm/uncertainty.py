@@ -34,7 +34,7 @@ def feature_radius(kernel: Kernel, sizes: Floats, radius: Floats) -> Floats:
 
 
 def input_radius(kernel: Kernel, sizes: Floats, delta: Floats) -> Floats:
-    """The inverse of `feature_radius`: the ℓ2 move that φ(x) needs to travel δ (inf if none can)."""
+    """The inverse of `feature_radius`: the ℓ2 move that takes φ(x) as far as δ, else inf."""
     if kernel.kind == "gaussian":
         with np.errstate(divide="ignore"):
             return kernel.sigma * np.sqrt(-2 * np.log1p(-np.minimum(delta**2 / 2, 1.0)))
