@@ -87,7 +87,10 @@ class Selector:
             objective = self._objective(recipe, fold)
             held = judge.present(self._splits[fold][1])
             values = objective.training.scaling.apply(self._given.X[held])
-            margins.append(objective.path(lambdas).predictors(values) * judge.signs[held])
+            # Each fold has its own β̃, so only an adaptive λ's place on the grid is comparable.
+            own_grid = recipe.penalty == "adaptive" and isinstance(recipe.lam, str)
+            path = objective.path(objective.lambdas(self._tall) if own_grid else lambdas)
+            margins.append(path.predictors(values) * judge.signs[held])
             weights.extend(judge.weights[held])
         return np.hstack(margins), np.array(weights) / sum(weights)
 
