@@ -3,7 +3,7 @@ import streamlit as st
 from robustsvm.study.methods import SVM_COMPARISON
 from robustsvm.study.spec import Study
 from robustsvm.ui import study_form
-from robustsvm.ui.controls import choice
+from robustsvm.ui.controls import switcher
 from robustsvm.ui.datasets import data_and_task
 from robustsvm.ui.page import page
 from robustsvm.ui.result_view import result_view
@@ -15,18 +15,7 @@ with page(
     "A robust support vector machine allows for every sample being measured a little wrong. "
     "Does that beat taking the samples as they are?",
 ):
-    views = ["On data", "Playground"]
-    if (
-        choice(
-            st.segmented_control,
-            "View",
-            views,
-            key="svm view",
-            required=True,
-            label_visibility="collapsed",
-        )
-        == "Playground"
-    ):
+    if switcher("View", ["On data", "Playground"], "svm view") == "Playground":
         playground_view()
         st.stop()
 

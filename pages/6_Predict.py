@@ -71,7 +71,7 @@ with page("Predict", "What does a model say about new samples, and how surely?")
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         tuned = tables.chosen_settings(pd.DataFrame([model.settings])).iloc[:1]
         details = "".join(f" {name}: {values.iloc[0]}." for name, values in tuned.items())
-        origin = model.about.name + (" (simulated)" if model.about.simulated else "")
+        origin = tables.data_title(model.about)
         st.markdown(
             show.as_text(
                 f"{model.title}, trained on {origin} to tell "

@@ -1,17 +1,7 @@
-import streamlit as st
-
-from robustsvm.ui.controls import choice
+from robustsvm.ui.controls import switcher
 from robustsvm.ui.page import page
 from robustsvm.ui.paper_views import gene_paper, raman_paper
 
 with page("Papers", "Each published table, recomputed beside the original."):
     papers = {"Robust SVM on Raman spectra": raman_paper, "Robust logistic on genes": gene_paper}
-    title = choice(
-        st.segmented_control,
-        "Paper",
-        list(papers),
-        key="paper",
-        required=True,
-        label_visibility="collapsed",
-    )
-    papers[title]()
+    papers[switcher("Paper", list(papers), "paper")]()

@@ -12,6 +12,11 @@ REAL_DATA = Path(os.environ.get("ROBUSTSVM_TEST_DATA", CHECKOUT.parent / "shared
 
 
 @pytest.fixture(scope="session")
+def real_data_folder():
+    return REAL_DATA.absolute()
+
+
+@pytest.fixture(scope="session")
 def real_data():
     """The folder of public data, with the catalog pointed at its downloads."""
     if not (REAL_DATA / "catalog").is_dir():

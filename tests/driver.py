@@ -26,8 +26,12 @@ def serving(*arguments, python=sys.executable, **process_options):
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     command = [python, "-m", "robustsvm", "app", "--port", str(port), *arguments]
-    environment = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | process_options.pop("env", {})
-    server = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, **process_options)
+    environment = (
+        os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | process_options.pop("env", {})
+    )
+    server = subprocess.Popen(
+        command, env=environment, stdout=subprocess.DEVNULL, **process_options
+    )
     server.url = f"http://127.0.0.1:{port}"
     try:
         for _ in range(600):
@@ -56,7 +60,7 @@ class Visitor:
         size = {"width": width, "height": height}
         self.context = browser.new_context(viewport=size, color_scheme=scheme)
         self.page, self.url, self.errors = self.context.new_page(), url, []
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(30_000)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.main = self.page.get_by_test_id("stMain")
 
@@ -80,7 +84,7 @@ class Visitor:
         return self.settle()
 
     def press(self, text):
-        self.main.get_by_text(text, exact=True).first.click()
+        self.main.get_by_text(text, exact=True).filter(visible=True).first.click()
         return self.settle()
 
     def choose(self, label, option):
@@ -103,7 +107,7 @@ class Visitor:
 
     def download(self, text, folder):
         with self.page.expect_download(timeout=PATIENCE) as started:
-            self.main.get_by_text(text, exact=True).first.click()
+            self.main.get_by_text(text, exact=True).filter(visible=True).first.click()
         path = Path(folder, started.value.suggested_filename)
         started.value.save_as(path)
         return path

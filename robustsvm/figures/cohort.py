@@ -50,6 +50,7 @@ def class_sizes(data: Dataset) -> go.Figure:
         figure.add_bar(
             x=[name], y=[members.sum()], text=[text], marker_color=colour, hoverinfo="skip"
         )
+    figure.update_traces(textposition="outside", cliponaxis=False, width=0.6)
     figure.update_xaxes(type="category").update_layout(showlegend=False)
     return finish(figure, "Class", "Samples")
 

@@ -4,13 +4,15 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
+from robustsvm.data.catalog import CATALOG
 from robustsvm.figures.style import SCENARIO_TITLES, Row
 from robustsvm.study.methods import KERNEL_TITLES, METHODS, title_of
 from robustsvm.study.metrics import class_table, patient_calls
 from robustsvm.study.prediction import Prediction
-from robustsvm.study.result import Result, rows_of
+from robustsvm.study.result import About, Result, rows_of
 from robustsvm.study.selection import selected, suspects
 from robustsvm.study.stress import DAMAGE
+from robustsvm.study.training import NARROW_FEATURES
 from robustsvm.study.verdict import chance_table, stress_ranking
 
 METRIC_TITLES = {
@@ -23,6 +25,12 @@ METRIC_TITLES = {
     "auc": "AUC",
     "group_accuracy": "Per patient",
     "vote_accuracy": "Patient call",
+}
+_SPACES = {
+    "full": "as preprocessed",
+    "plain": "as preprocessed",
+    "replicate": "scaled by replicate noise",
+    "narrow": f"the {NARROW_FEATURES} strongest features",
 }
 GLOSSARY = {
     "Accuracy": "The share of samples called right.",
@@ -204,9 +212,13 @@ def task_title(result: Result) -> str:
     return " vs ".join(classes[::-1] if len(classes) == 2 else classes)
 
 
+def data_title(about: About) -> str:
+    return CATALOG[about.name].title if about.credit and about.name in CATALOG else about.name
+
+
 def run_title(result: Result) -> str:
     methods = ", ".join(METHODS[name].title for name in result.study.method)
-    return f"{result.about.name}, {task_title(result)}: {methods}"
+    return f"{data_title(result.about)}; {task_title(result)}: {methods}"
 
 
 def differing_settings(first: Result, second: Result) -> pd.DataFrame:
@@ -236,7 +248,7 @@ def patients(result: Result, entry: Row) -> pd.DataFrame:
         "Call": calls["predicted"],
         "Right": calls["right"].map({True: "Yes", False: "No"}),
         "Agreement": percent(calls["agreement"], 0),
-        "Samples": calls["samples"] // rows["repeat"].nunique(),
+        "Samples": formatted(calls["samples"] // rows["repeat"].nunique(), "{:,}"),
     }
     return pd.DataFrame(columns)
 
@@ -248,9 +260,7 @@ def chosen_settings(fits: pd.DataFrame) -> pd.DataFrame:
     if "kernel" in present:
         columns["Kernel"] = present["kernel"].map(KERNEL_TITLES)
     if "space" in present:
-        columns["Replicate-noise scaling"] = (present["space"] == "replicate").map(
-            {True: "Yes", False: "No"}
-        )
+        columns["Inputs"] = present["space"].map(_SPACES)
     numbers = {
         "nu": "ν",
         "rho": "ρ",

@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader
 from plotly.offline import get_plotlyjs
 
 from robustsvm.figures.panels import SECTIONS, Content, robust_first
-from robustsvm.figures.tables import GLOSSARY, task_title
+from robustsvm.figures.tables import GLOSSARY, data_title, task_title
 from robustsvm.report.methods_text import methods_paragraph, references
 from robustsvm.study.methods import title_of
 from robustsvm.study.result import Result
@@ -43,7 +43,7 @@ def report(result: Result) -> str:
         Samples=("label", "size"), Patients=("patient", "nunique")
     )
     return page(
-        f"{about.name}: {task_title(result)}",
+        f"{data_title(about)}: {task_title(result)}",
         result.verdict.sentences,
         {
             "Data": [

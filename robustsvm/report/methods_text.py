@@ -7,7 +7,7 @@ from robustsvm.study.learners.kernel_grid import TUNED_KERNELS
 from robustsvm.study.methods import KERNEL_TITLES, METHODS, title_of
 from robustsvm.study.result import Result
 from robustsvm.study.stress import DAMAGE
-from robustsvm.study.training import SPECTRAL_COMPONENTS
+from robustsvm.study.training import NARROW_FEATURES, SPECTRAL_COMPONENTS
 
 REFERENCES = {
     "Maggioni and Spinelli, 2025": "European Journal of Operational Research 322(1).",
@@ -83,8 +83,11 @@ def _preprocessing(result: Result) -> Iterator[str]:
     components = SPECTRAL_COMPONENTS if spectral else steps.components
     if isinstance(components, int) and "space" in result.fits:
         yield f"SVMs and LDA used up to {components} principal components."
-    if "space" in result.fits and (result.fits["space"] == "replicate").any():
+    spaces = set(result.fits.get("space", ()))
+    if "replicate" in spaces:
         yield "In some or all folds, inputs were whitened by the within-patient covariance."
+    if "narrow" in spaces:
+        yield f"In some or all folds, tuning kept only the {NARROW_FEATURES} strongest features."
     yield (
         "As in the published protocol, these steps were fitted once, on all samples."
         if study.published

@@ -1,6 +1,7 @@
 """Paired differences between methods on the same folds."""
 
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -30,7 +31,7 @@ def differences(result: Result) -> pd.DataFrame:
     table = pd.DataFrame(rows, columns=_COLUMNS).astype(dict.fromkeys(_COLUMNS[-3:], float))
     count = max(len(table), 1)
     reach = stdtrit(table["df"], 1 - LEVEL / 2 / count) * table["error"]
-    p_value = 2 * stdtr(table["df"], -table["difference"].abs() / table["error"])
+    p_value = p_value_of(table["difference"], table["error"], table["df"])
     table = table.assign(
         low=(table["difference"] - reach).clip(lower=-1),
         high=(table["difference"] + reach).clip(upper=1),
@@ -43,7 +44,8 @@ def paired_difference(first: pd.DataFrame, second: pd.DataFrame) -> tuple[float,
     """The mean difference in accuracy, its standard error and the degrees of freedom.
 
     The variance over folds carries Nadeau and Bengio's correction for overlapping training sets.
-    A few folds can agree by luck, so it is never taken below the variance over patients.
+    A few folds can agree by luck, and repeats reuse the same patients, so it is never taken below
+    the variance over patients under the same correction. Each part brings its degrees of freedom.
     """
     gains = _right(first).astype(float) - _right(second)
     folds = first.groupby(["repeat", "fold"]).ngroup().to_numpy()
@@ -51,7 +53,14 @@ def paired_difference(first: pd.DataFrame, second: pd.DataFrame) -> tuple[float,
     n_folds, n_patients, per_repeat = folds.max() + 1, patients.max() + 1, first["fold"].nunique()
     over_folds = _variance_of_mean(gains, folds) * (1 + n_folds / (per_repeat - 1))
     over_patients = max(_variance_of_mean(gains, patients), 0.5 / n_patients**2)
-    return gains.mean(), np.sqrt(max(over_folds, over_patients)), min(n_folds, n_patients) - 1
+    floor = over_patients * (1 + per_repeat / (per_repeat - 1))
+    excess = max(over_folds - floor, 0.0)
+    freedom = (floor + excess) ** 2 / (floor**2 / (n_patients - 1) + excess**2 / (n_folds - 1))
+    return gains.mean(), np.sqrt(floor + excess), min(freedom, n_patients - 1)
+
+
+def p_value_of(difference: Any, error: Any, freedom: Any) -> Any:
+    return 2 * stdtr(freedom, -abs(difference) / error)
 
 
 def _right(predictions: pd.DataFrame) -> np.ndarray:

@@ -21,7 +21,10 @@ from robustsvm.preprocess.projection import (
 from robustsvm.study.classifier import Classifier
 from robustsvm.study.spec import Preprocessing, Study
 
-Space = Literal["full", "plain", "replicate"]
+# "full" is the scaled features; the others have a total variance of 1. "plain" follows PCA, if any,
+# "replicate" is that whitened by replicate noise, and "narrow" is only the strongest features.
+Space = Literal["full", "plain", "replicate", "narrow"]
+NARROW_FEATURES = 20
 SPECTRAL_COMPONENTS = 15
 _MIN_REPLICATES = 20  # extra rows per training set, below which their scatter is too poorly known
 
@@ -91,15 +94,16 @@ class Training:
     @cached_property
     def spaces(self) -> tuple[Space, ...]:
         """The spaces that tuning may choose between."""
-        choice = self.study.preprocessing.replicate_scaling
-        replicates = len(self.X) - len(np.unique(self._cells))
-        if (
-            self.frozen
-            or choice == "off"
-            or replicates < (1 if choice == "on" else _MIN_REPLICATES)
-        ):
+        if self.frozen:
             return ("plain",)
-        return ("replicate",) if choice == "on" else ("plain", "replicate")
+        steps = self.study.preprocessing
+        replicates = len(self.X) - len(np.unique(self._cells))
+        if steps.replicate_scaling == "on" and replicates:
+            return ("replicate",)
+        whiten = steps.replicate_scaling == "auto" and replicates >= _MIN_REPLICATES
+        wide = self.kind != "spectra" and min(self.X.shape[1], steps.screen) > 5 * NARROW_FEATURES
+        offered: dict[Space, bool] = {"plain": True, "replicate": whiten, "narrow": wide}
+        return tuple(space for space, applies in offered.items() if applies)
 
     def inputs(self, space: Space) -> tuple[Projection, Floats]:
         """The projection into a space, learned from these rows, and the rows in that space."""
@@ -117,11 +121,13 @@ class Training:
         if space == "full":
             projection = scaled_features(self.X, self.codes, self.kind, steps)
             return projection, projection.apply(self.X)
-        projection, Z = self.inputs("full" if space == "plain" else "plain")
-        if space == "plain":
-            matrix = compression(Z, self.kind, steps)
-        else:
-            matrix = replicate_whitener(Z, self._cells)
+        projection, Z = self.inputs("plain" if space == "replicate" else "full")
+        if space == "narrow":
+            best = projection.columns[most_discriminating(Z, self.codes, NARROW_FEATURES)]
+            projection = centred(self.X, best, standardise=True)
+            return with_unit_variance(projection, projection.apply(self.X))
+        plain = space == "plain"
+        matrix = compression(Z, self.kind, steps) if plain else replicate_whitener(Z, self._cells)
         if matrix is not None:
             projection, Z = projection.then(matrix), Z @ matrix
         return with_unit_variance(projection, Z)

@@ -117,7 +117,8 @@ def _bayesian(
         return -outcome["score"]
 
     calls = training.study.bayes_calls
-    # On a flat score skopt proposes a point twice, says so, and rightly draws a random one instead.
+    # A flat score makes skopt and its Gaussian process warn, and both carry on rightly.
+    warnings.filterwarnings("ignore", module="sklearn.gaussian_process")
     warnings.filterwarnings("ignore", "The objective has been evaluated", module="skopt")
     gp_minimize(
         loss,

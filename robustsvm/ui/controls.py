@@ -8,26 +8,22 @@ import streamlit as st
 from robustsvm.ui.session import workspace
 
 Options = Sequence[Any] | Mapping[Any, str]
+Widget = Callable[..., Any]
 _FIRST = object()
 
 
-def remembered(
-    widget: Callable[..., Any], label: str, *args: Any, key: str, default: Any, **more: Any
-) -> Any:
+def remembered(widget: Widget, label: str, *args: Any, key: str, default: Any, **more: Any) -> Any:
     memory = workspace().widgets
-    st.session_state.setdefault(key, memory.get(key, default))
-    memory[key] = widget(label, *args, key=key, persist_state="session", **more)
-    return memory[key]
+
+    def store() -> None:
+        memory[key] = st.session_state[key]
+
+    st.session_state[key] = memory.setdefault(key, default)
+    return widget(label, *args, key=key, on_change=store, **more)
 
 
 def choice(
-    widget: Callable[..., Any],
-    label: str,
-    options: Options,
-    *,
-    key: str,
-    default: Any = _FIRST,
-    **more: Any,
+    widget: Widget, label: str, options: Options, *, key: str, default: Any = _FIRST, **more: Any
 ) -> Any:
     """One of `options`, which may map each value to its title and may change between runs."""
     default = next(iter(options)) if default is _FIRST else default
@@ -41,26 +37,28 @@ def choice(
 def several(
     label: str, options: Options, *, key: str, default: Sequence[Any] = (), **more: Any
 ) -> list[Any]:
-    if any(value not in options for value in recall(key, default)):
-        preset(key, list(default))
+    chosen = recall(key, default)
+    valid = [value for value in chosen if value in options]
+    preset(key, valid if valid or not chosen else list(default))
     return remembered(
-        st.multiselect,
-        label,
-        list(options),
-        key=key,
-        default=list(default),
-        **_titled(options),
-        **more,
+        st.multiselect, label, list(options), key=key, default=[], **_titled(options), **more
+    )
+
+
+def switcher(label: str, options: Sequence[str], key: str) -> str:
+    """Tabs, of which only the open one is computed."""
+    return choice(
+        st.segmented_control, label, options, key=key, required=True, label_visibility="collapsed"
     )
 
 
 def recall(key: str, default: Any) -> Any:
-    return st.session_state.get(key, workspace().widgets.get(key, default))
+    return workspace().widgets.get(key, default)
 
 
 def preset(key: str, value: Any) -> None:
-    """Set a widget that has not been drawn yet in this run."""
-    st.session_state[key] = workspace().widgets[key] = value
+    """Set a widget, from the next time that it is drawn."""
+    workspace().widgets[key] = value
 
 
 def _titled(options: Options) -> dict[str, Any]:

@@ -47,8 +47,9 @@ def page(name: str, question: str, title: str | None = None) -> Iterator[Workspa
         if has_sign_in():
             st.button("Sign out", on_click=st.logout)
         leave_cookie()
-    st.title(title or name, anchor=False)
-    st.caption(question)
+    with st.container(gap=None):
+        st.title(title or name, anchor=False)
+        st.caption(question)
     try:
         yield workspace()
     except InputError as error:

@@ -9,7 +9,7 @@ from robustsvm.figures import paper_tables
 from robustsvm.papers import genes, raman
 from robustsvm.study.execution import Progress
 from robustsvm.ui import show
-from robustsvm.ui.controls import choice
+from robustsvm.ui.controls import choice, switcher
 from robustsvm.ui.datasets import data_and_task, source_of
 from robustsvm.ui.running import watch
 from robustsvm.ui.session import workspace
@@ -98,14 +98,7 @@ def gene_paper() -> None:
     if source.data.simulated or source.data.caveat:
         st.caption(source.data.caveat or "The data is simulated.")
     groups = space.genes[key]
-    group = choice(
-        st.segmented_control,
-        "Part",
-        list(groups),
-        key="gene part",
-        required=True,
-        label_visibility="collapsed",
-    )
+    group = switcher("Part", list(groups), "gene part")
     for name, content in groups[group].items():
         if content is not None:
             show.heading(

@@ -13,7 +13,7 @@ from robustsvm.study.preview import Preview, preview
 from robustsvm.study.task import MAX_CLASSES
 from robustsvm.study.training import SPECTRAL_COMPONENTS
 from robustsvm.ui import show, study_form
-from robustsvm.ui.controls import choice, remembered
+from robustsvm.ui.controls import choice, recall, remembered
 from robustsvm.ui.session import workspace
 from robustsvm.ui.spectra_form import QUALITY, preset_buttons, spectra_form
 from robustsvm.ui.workspace import Source
@@ -31,9 +31,16 @@ def spectra_steps(source: Source) -> None:
     data, summary = source.data, st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         key = f"spectrum {source.digest}"
+        first = recall(key, None) or _spikiest(data.X) + 1
         row = (
             remembered(
-                st.number_input, "Spectrum to follow", 1, len(data), key=key, default=1, width=200
+                st.number_input,
+                "Spectrum to follow",
+                1,
+                len(data),
+                key=key,
+                default=first,
+                width=200,
             )
             - 1
         )
@@ -123,6 +130,12 @@ def compression_step(source: Source) -> None:
         cohort.explained_variance(shares, len(shares) if count == "off" else count),
         "Explained variance",
     )
+
+
+def _spikiest(spectra: np.ndarray) -> int:
+    """A spectrum on which every step has something to show."""
+    bends = np.abs(np.nan_to_num(np.diff(spectra[:500], 2, axis=1)))
+    return int(np.argmax(bends.max(axis=1, initial=0) / (bends.sum(axis=1) + 1e-300)))
 
 
 def _screen(source: Source, seen: Preview, codes: np.ndarray) -> None:

@@ -15,7 +15,7 @@ from robustsvm.study.methods import title_of
 from robustsvm.study.result import Result
 from robustsvm.study.selection import selected
 from robustsvm.ui import show
-from robustsvm.ui.controls import choice, several
+from robustsvm.ui.controls import choice, several, switcher
 from robustsvm.ui.workspace import Run
 
 _EXPORT = "Export"
@@ -30,7 +30,8 @@ def verdict(result: Result) -> None:
             st.markdown(f"##### {show.as_text(finding)}", anchors=False)
         st.caption(
             show.as_text(
-                f"{result.about.name}, {tables.task_title(result)}. {' '.join(judged.notes)}"
+                f"{tables.data_title(result.about)}; {tables.task_title(result)}. "
+                f"{' '.join(judged.notes)}"
             )
         )
 
@@ -44,14 +45,7 @@ def result_view(run: Run, slot: str) -> None:
 def _sections(run: Run, slot: str) -> None:
     result = run.result
     sections = {section.title: section for section in panels.SECTIONS if section.entries(result)}
-    title = choice(
-        st.segmented_control,
-        "Section",
-        [*sections, _EXPORT],
-        key=f"{slot} section",
-        required=True,
-        label_visibility="collapsed",
-    )
+    title = switcher("Section", [*sections, _EXPORT], f"{slot} section")
     if title == _EXPORT:
         _export(run, slot)
         return

@@ -23,9 +23,10 @@ def as_text(text: str) -> str:
 
 
 def heading(title: str, caption: str = "") -> None:
-    st.subheader(as_text(title), anchor=False)
-    if caption:
-        st.caption(as_text(caption))
+    with st.container(gap=None):
+        st.subheader(as_text(title), anchor=False)
+        if caption:
+            st.caption(as_text(caption))
 
 
 def chart(figure: go.Figure, name: str, key: str = "") -> None:

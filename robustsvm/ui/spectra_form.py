@@ -59,6 +59,13 @@ STEPS: dict[str, dict[str, Control]] = {
         ),
     },
 }
+_ONLY_WITH: dict[str, tuple[str, tuple[Any, ...]]] = {
+    **dict.fromkeys(["saturated_share", "zero_share", "zeros"], ("drop_bad", (True,))),
+    "spike_threshold": ("spikes", ("narrow", "whitaker-hayes")),
+    "baseline_degree": ("baseline", ("modpoly", "imodpoly")),
+    "baseline_stiffness": ("baseline", ("arpls",)),
+    **dict.fromkeys(["smooth_window", "smooth_degree", "smooth_derivative"], ("smooth", (True,))),
+}
 
 
 def preset_buttons(digest: str) -> None:
@@ -76,12 +83,16 @@ def preset_buttons(digest: str) -> None:
 
 
 def spectra_form(digest: str) -> tuple[SpectraSettings, dict[str, DeltaGenerator]]:
-    values, places = {}, {}
+    values: dict[Any, Any] = {}
+    places = {}
     for title, controls in STEPS.items():
         left, places[title] = st.container(border=True).columns([1, 2.8], gap="medium")
         with left:
             st.subheader(title, anchor=False)
-            values |= {name: _control(name, *control, digest) for name, control in controls.items()}
+            for name, control in controls.items():
+                switch, positions = _ONLY_WITH.get(name, (None, (None,)))
+                if values.get(switch) in positions:
+                    values[name] = _control(name, *control, digest)
     try:
         return SpectraSettings(**values), places
     except ValidationError as error:

@@ -21,7 +21,7 @@ def fit_lda(training: Training, entries: Sequence[Entry]) -> list[Fitted]:
 
 
 def fit_pls(training: Training, entries: Sequence[Entry]) -> list[Fitted]:
-    spaces = ["full", *(space for space in training.spaces if space == "replicate")]
+    spaces = ["full", *(space for space in training.spaces if space != "plain")]
     search = Search(_pls_fitter, grid_of(space=spaces, components=PLS_COMPONENTS))
     return [tune(training, search, _inputs)[0]]
 

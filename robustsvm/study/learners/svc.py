@@ -14,7 +14,7 @@ from robustsvm.study.tuning import Candidate, Fitter, Range, Search, grid_of, tu
 from robustsvm.svm.expansion import KernelExpansion
 from robustsvm.svm.kernels import Kernel
 
-COSTS = (0.1, 0.3, 1.0, 3.0, 10.0, 100.0)
+COSTS = (0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
 
 
 def fit_svc(training: Training, entries: Sequence[Entry]) -> list[Fitted]:

@@ -14,8 +14,8 @@ from robustsvm.svm.expansion import KernelExpansion
 from robustsvm.svm.trainer import SVMTrainer
 from robustsvm.svm.uncertainty import class_radii
 
-NU = (0.03, 0.1, 0.3, 1.0, 3.0)
-RHO = (0.03, 0.003)
+_NU_LADDER = (0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
+RHO = (0.03, 0.01, 0.003)
 PUBLISHED_NU = tuple(np.logspace(-3, 0, 5).tolist())
 PUBLISHED_RHO = tuple(np.logspace(-7, -1, 7).tolist())
 RHO_CURVE = (0.0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3)
@@ -23,6 +23,12 @@ RHO_CURVE = (0.0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3)
 
 def fit_svm(training: Training, entries: Sequence[Entry]) -> list[Fitted]:
     return [_fit(training, entry) for entry in entries]
+
+
+def usual_nu(n_samples: int) -> tuple[float, ...]:
+    """Four costs, a step lower for each tenfold of samples: the best ν falls roughly as 1/√n."""
+    lowest = 4 - int(np.clip(np.log10(n_samples), 1, 4))
+    return _NU_LADDER[lowest : lowest + 4]
 
 
 def _fit(training: Training, entry: Entry) -> Fitted:
@@ -44,8 +50,8 @@ def _search(training: Training, entry: Entry, robust: bool) -> Search:
         grid = {"rho": study.rho or PUBLISHED_RHO, "nu": study.nu or PUBLISHED_NU}
         ranges = {"rho": Range(1e-7, 1e-1), "nu": Range(1e-3, 2, "uniform")}
     else:
-        grid = {"rho": study.rho or RHO, "nu": study.nu or NU}
-        ranges = {"rho": Range(1e-4, 1e-1), "nu": Range(1e-2, 30)}
+        grid = {"rho": study.rho or RHO, "nu": study.nu or usual_nu(len(training.X))}
+        ranges = {"rho": Range(1e-4, 1e-1), "nu": Range(min(grid["nu"]) / 3, max(grid["nu"]) * 3)}
     for name, given in (("rho", study.rho), ("nu", study.nu)):
         if len(set(given)) > 1:
             ranges[name] = Range(min(given), max(given))
