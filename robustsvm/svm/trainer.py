@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike
 from robustsvm.arrays import Bools, Floats, Ints
 from robustsvm.errors import InputError
 from robustsvm.svm.columns import KernelColumns
+from robustsvm.svm.driver import Start
 from robustsvm.svm.expansion import KernelExpansion, winners
 from robustsvm.svm.kernels import Kernel
 from robustsvm.svm.problem import Problem, Solution
-from robustsvm.svm.simplex import Basis
 from robustsvm.svm.solver import SOLVERS, solve
 from robustsvm.svm.threshold import THRESHOLDS, choose_intercept, exact_threshold
 from robustsvm.svm.uncertainty import enclosing_radius, feature_radius
@@ -54,12 +54,12 @@ class SVMTrainer:
         self._sizes = np.linalg.norm(X, axis=1)
         positives = [1] if self._n_classes == 2 else range(self._n_classes)
         self._signs = [np.where(codes == code, 1.0, -1.0) for code in positives]
-        self._bases: list[Basis | None] = [None] * len(positives)
+        self._starts: list[Start | None] = [None] * len(positives)
 
     def fork(self) -> Self:
         """A trainer that goes on from the same bases. They share columns, so use one thread."""
         twin = copy(self)
-        twin._bases = self._bases.copy()
+        twin._starts = self._starts.copy()
         return twin
 
     def serves(self, X: Floats, codes: Ints, kernel: Kernel, solver: str) -> bool:
@@ -84,14 +84,14 @@ class SVMTrainer:
             raise InputError(f"ν must be above zero and below {_HUGE}, not {nu}.")
         weights = checked_weights(sample_weight, len(self._codes))
         costs, radii, lengths = nu * weights, self._radii(eta, norm), self._columns.lengths
-        solutions, solvers, pivots, bases = zip(
+        solutions, solvers, pivots, starts = zip(
             *(
-                solve(Problem(signs, costs, radii, lengths), self._columns, self._solver, basis)
-                for signs, basis in zip(self._signs, self._bases, strict=True)
+                solve(Problem(signs, costs, radii, lengths), self._columns, self._solver, start)
+                for signs, start in zip(self._signs, self._starts, strict=True)
             ),
             strict=True,
         )
-        self._bases = list(bases)
+        self._starts = list(starts)
         scores = np.array([solution.scores for solution in solutions]).T
         intercepts = self._intercepts(solutions, scores, weights, threshold)
         return SVMFit(

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from robustsvm.cancel import CancelledError, cancellable
 from robustsvm.errors import InputError, SolverError
-from robustsvm.svm import columns, formulation, solver
+from robustsvm.svm import columns, driver, formulation
 from robustsvm.svm.certificate import MAX_GAP, certify
 from robustsvm.svm.compiled import smallest
 from robustsvm.svm.kernels import KERNEL_NAMES, Kernel, largest_std, named_kernel
@@ -122,6 +122,14 @@ def test_a_warm_start_saves_pivots_and_a_fork_leaves_its_parent_alone(cohort):
     assert trainer.fit(3.0).pivots[0] == 0
 
 
+def test_hard_margin_folds_restart_in_a_fraction_of_the_pivots(cohort):
+    X, codes = cohort(m=400, d=12)
+    trainer = SVMTrainer(X, codes, Kernel("poly", 3, 1.0))
+    cold, patients = trainer.fit(1e6).pivots[0], np.arange(400) // 5
+    folds = [trainer.fit(1e6, sample_weight=patients != out).pivots[0] for out in range(5)]
+    assert np.mean(folds) < cold / 3
+
+
 def test_a_zero_weight_removes_a_support_vector(cohort):
     X, codes = cohort(m=100)
     trainer = SVMTrainer(X, codes, GAUSSIAN)
@@ -154,7 +162,7 @@ def test_each_general_solver_agrees_with_the_simplex(cohort, name):
 
 def test_a_simplex_that_gives_up_falls_back_and_then_refuses(cohort, monkeypatch):
     X, codes = cohort()
-    monkeypatch.setattr(solver, "PIVOTS_PER_SAMPLE", 0)
+    monkeypatch.setattr(driver, "PIVOTS_PER_SAMPLE", 0)
     fit = SVMTrainer(X, codes, GAUSSIAN).fit(2.0)
     assert fit.solver == ("highs",)
     assert fit.objective[0] == pytest.approx(oracle(X, codes == 1, GAUSSIAN, 2.0, 0), rel=1e-5)
@@ -188,7 +196,7 @@ def test_limits_are_refused_with_their_cause(cohort, monkeypatch):
     monkeypatch.setattr(formulation, "MAX_SAMPLES", 50)
     with pytest.raises(SolverError, match="at most 50 samples"):
         SVMTrainer(X, codes, GAUSSIAN, "highs").fit(1.0)
-    monkeypatch.setattr(solver, "MAX_SUPPORT", 3)
+    monkeypatch.setattr(driver, "MAX_SUPPORT", 3)
     with pytest.raises(SolverError, match="support vectors"):
         SVMTrainer(X, codes, GAUSSIAN).fit(100.0)
 
