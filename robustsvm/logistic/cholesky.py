@@ -8,8 +8,8 @@ import math
 from robustsvm.arrays import Floats, Ints
 from robustsvm.logistic.columns import kernel, products
 
-# A duplicated column would give a zero pivot.
-_RIDGE = 1e-13
+# The diagonal grows by this share, since a duplicated column would give a zero pivot.
+_RIDGE = 1e-12
 _TINY = 1e-200
 
 
@@ -51,7 +51,7 @@ def append(
     row = factor[size]
     products(columns, active, size + 1, scratch, row)
     whole = row[size]
-    novel = whole - forward(factor, size, row)
+    novel = (1 + _RIDGE) * whole - forward(factor, size, row)
     row[size] = math.sqrt(max(novel, _RIDGE * whole, _TINY))
     return novel > 1000 * _RIDGE * whole
 

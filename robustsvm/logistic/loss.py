@@ -10,8 +10,8 @@ from numba import njit
 
 from robustsvm.arrays import Floats
 
-# Where the loss bends downwards, Newton steps use this share of the expected curvature.
-_CURVATURE_FLOOR = 0.05
+# Where the loss bends downwards, Newton steps take this share of its slope for the curvature.
+_CURVATURE_FLOOR = 0.01
 
 
 @njit(nogil=True, cache=True, error_model="numpy", fastmath=False)
@@ -30,11 +30,9 @@ def margin_terms(margin: float, alpha: float) -> tuple[float, float, float]:
     wrong_power = math.exp(alpha * (log_likelier - max(margin, 0.0)))
     loss = wrong * (wrong_power - right_power) + distrust / alpha
     first, second = (1 + alpha) * right_power * wrong, (1 + alpha) * right * wrong_power
-    expected = (first + second) * right * wrong
-    observed = expected - wrong * (
-        first * (alpha * wrong - right) + second * (wrong - alpha * right)
-    )
-    return loss, -(first + second) * wrong, max(observed, _CURVATURE_FLOOR * expected)
+    pull = (first + second) * wrong
+    bend = first * (right - alpha * wrong) + second * (alpha * right - wrong)
+    return loss, -pull, max(pull * right + wrong * bend, _CURVATURE_FLOOR * pull)
 
 
 @njit(nogil=True, cache=True)

@@ -132,8 +132,10 @@ def _admit(w: Workspace, size: int, penalty: Floats) -> int:
         w.gradient[worst] = 0.0
         independent = _enter(w, size, j, pull)
         w.pull[size] = pull - w.signs[j] * penalty[j]
-        if independent or w.signs[j] * _own_pull(w, size) > KKT_TOLERANCE * abs(pull) / 10:
+        if independent:
             size += 1
+        elif w.signs[j] * _own_pull(w, size) > KKT_TOLERANCE * abs(pull) / 10:
+            return size + 1  # it will push another column out
         else:
             w.signs[j] = 0.0  # a duplicate, say, of a column that is already in
     return size
@@ -195,7 +197,7 @@ def _search(w: Workspace, coef: Floats, penalty: Floats, objective: float) -> tu
     length = 1.0
     for halving in range(_MAX_HALVINGS + 1):
         for j in range(len(coef)):
-            coef[j] = w.target[j] * length + w.origin[j] * (1.0 - length)
+            coef[j] = w.target[j] * length + w.origin[j] * (1.0 - length) if length else w.origin[j]
         reached = _evaluate(w, coef, penalty)
         if reached <= objective * (1.0 + 1e-14):
             break
@@ -204,9 +206,13 @@ def _search(w: Workspace, coef: Floats, penalty: Floats, objective: float) -> tu
 
 
 @kernel
-def _minimise(w: Workspace, size: int, coef: Floats, penalty: Floats) -> tuple[int, bool]:
-    """Descend from `coef`, in place. Returns the factor's size, and whether it converged."""
-    objective = _evaluate(w, coef, penalty)
+def _minimise(
+    w: Workspace, size: int, coef: Floats, penalty: Floats, objective: float
+) -> tuple[int, float, bool]:
+    """Descend in place from `coef`, which was evaluated last.
+
+    Returns the factor's size, the objective, and whether it converged.
+    """
     length = gain = 1.0
     for steps in range(_MAX_STEPS):
         growth, drift = _drift(w)
@@ -222,23 +228,33 @@ def _minimise(w: Workspace, size: int, coef: Floats, penalty: Floats) -> tuple[i
         size, gain = _aim(w, size, penalty, growth)
         gain /= objective + 1e-6  # separable classes drive an unpenalised objective to zero
         if optimal and gain < (_GAIN_TOLERANCE if complete else _GAIN_TOLERANCE**2):
-            return size, True
+            return size, objective, True
         objective, length = _search(w, coef, penalty, objective)
-    return size, gain < _GAIN_TOLERANCE  # a tiny penalty can be lost in the gradient's rounding
+    # A tiny penalty can be lost in the gradient's rounding, and then only the gain can tell.
+    return size, objective, gain < _GAIN_TOLERANCE
 
 
 @kernel
-def _extrapolate(coefs: Floats, lambdas: Floats, row: int) -> None:
-    """Start `row` on the line through the two solutions before it, without crossing zero."""
+def _guess(
+    w: Workspace, coefs: Floats, lambdas: Floats, row: int, penalty: Floats, ceiling: float
+) -> float:
+    """Start `row` on the line through the two solutions before it. Returns the objective there.
+
+    A guess above `ceiling` has overshot a jump of the path, and gives way to the last solution.
+    """
     ahead = 0.0
     if row >= 2 and lambdas[row - 2] > lambdas[row - 1] > lambdas[row] > 0.0:
-        ahead = np.log(lambdas[row - 1] / lambdas[row]) / np.log(
-            lambdas[row - 2] / lambdas[row - 1]
-        )
-    for j in range(coefs.shape[1]):
-        last = coefs[row - 1, j]
-        guess = last + min(ahead, 1.0) * (last - coefs[max(row - 2, 0), j])
-        coefs[row, j] = guess if guess * last > 0.0 else 0.0
+        behind = np.log(lambdas[row - 2] / lambdas[row - 1])
+        ahead = min(np.log(lambdas[row - 1] / lambdas[row]) / behind, 1.0)
+    while True:
+        for j in range(coefs.shape[1]):
+            last = coefs[row - 1, j]
+            guess = last + ahead * (last - coefs[max(row - 2, 0), j])
+            coefs[row, j] = guess if guess * last > 0.0 else 0.0
+        objective = _evaluate(w, coefs[row], penalty)
+        if objective <= ceiling or ahead == 0.0:
+            return objective
+        ahead = 0.0
 
 
 @kernel
@@ -256,12 +272,15 @@ def descend(
     With `follow`, each row starts from those above it; otherwise from its own values. `size` is
     that of the workspace's factor. Returns its new size, and whether every row converged.
     """
-    all_converged = True
+    first, all_converged = len(coefs) - len(penalties), True
+    objective = _evaluate(w, coefs[first - 1], penalties[0]) if first > 0 else 0.0
     for k in range(len(penalties)):
-        row = len(coefs) - len(penalties) + k
+        row, penalty = first + k, penalties[k]
         if follow and row > 0:
-            _extrapolate(coefs, lambdas, row)
-        size, converged = _minimise(w, size, coefs[row], penalties[k])
+            objective = _guess(w, coefs, lambdas, row, penalty, objective)
+        else:
+            objective = _evaluate(w, coefs[row], penalty)
+        size, objective, converged = _minimise(w, size, coefs[row], penalty, objective)
         all_converged &= converged
         for i in range(len(w.slopes)):
             slopes[k, i] = w.slopes[i]
