@@ -9,14 +9,15 @@ import numpy as np
 from robustsvm.arrays import Floats, Ints
 from robustsvm.cancel import checkpoint
 from robustsvm.errors import SolverError
+from robustsvm.svm.basis import Basis, basis_matrix
 from robustsvm.svm.certificate import MAX_GAP, best_constant, certify
 from robustsvm.svm.columns import KernelColumns
 from robustsvm.svm.problem import Problem, Proposal, Solution
 from robustsvm.svm.scaling import Scaled, scale
-from robustsvm.svm.simplex import Basis, Status, basis_matrix, improve
+from robustsvm.svm.simplex import Status, improve
 
 MAX_SUPPORT = 2_000
-MAX_WORK = 4e11  # entries of the inverse updated by pivots: some minutes
+MAX_WORK = 4e11  # matrix entries that pivots visit, roughly: a few minutes
 PIVOTS_PER_SAMPLE = 100  # hard problems take about 10
 _WIDENINGS = (5e-10, 2e-8, 4e-7)  # of the margin: the next is tried when a certificate fails
 _PRESSURES = (3.0, 30.0)  # multiples of the old prices, at which samples are eased in and out
@@ -118,7 +119,7 @@ class Driver:
 
     def _enforce_limits(self, pivots: int, support_size: int) -> None:
         self.pivots += pivots
-        self._work += pivots * support_size**2
+        self._work += pivots * (support_size + 50) * (support_size + len(self.problem.costs) / 8)
         limit = min(MAX_SUPPORT, self.columns.capacity * 9 // 10)
         if support_size > limit or self._work > MAX_WORK:
             raise SolverError(
