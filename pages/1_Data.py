@@ -1,3 +1,5 @@
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -15,7 +17,7 @@ with page("Data", "Upload your files or pick a cohort, and check that it was rea
     examples = st.expander("Example files in each layout", key="examples", on_change="rerun")
     for example in example_files() if examples.open else ():
         with examples.container(horizontal=True, vertical_alignment="center"):
-            show.download(example.name, lambda e=example: e.content, example.name, width=320)  # type: ignore[misc]
+            show.download(example.name, partial(bytes, example.content), example.name, width=320)
             st.caption(example.description)
 
     with st.container(width=460):

@@ -32,7 +32,7 @@ with page("Stress test", "What happens to each method as the data gets worse?"):
             for name, damage in DAMAGE.items()
             if (kind == "spectra" or not damage.spoil) and (target == "training" or name != "flips")
         }
-        usual = ["noise", "drift", "shift"] if kind == "spectra" else list(possible)[:2]
+        usual: list = ["noise", "drift", "shift"] if kind == "spectra" else list(possible)[:2]
         kinds = several(
             "With",
             possible,

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -91,14 +93,14 @@ with page("Predict", "What does a model say about new samples, and how surely?")
     if new is None:
         st.stop()
     with st.spinner("Predicting…"):
-        prediction = space.view(("prediction", model, new.digest), lambda: model.predict(new.data))
+        prediction = space.view(("prediction", model, new.digest), partial(model.predict, new.data))
 
     st.header("3. The calls", anchor=False)
     counts = prediction.samples["predicted"].value_counts()
     called = ", ".join(f"{count:,} {name}" for name, count in counts.items()) or "none"
     st.markdown(f"**{show.as_text(f'Of {len(new.data):,} samples, called: {called}.')}**")
-    for note in prediction.notes:
-        st.warning(note)
+    if prediction.notes:
+        st.warning("\n\n".join(prediction.notes))
     if len(prediction.metrics):
         show.heading("Against their labels")
         left, right = st.columns(2, gap="medium")

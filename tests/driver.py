@@ -56,7 +56,7 @@ def chromium():
 class Visitor:
     """One browser profile, with cookies of its own."""
 
-    def __init__(self, browser, url, width=1440, height=2400, scheme="light"):
+    def __init__(self, browser, url, width=1440, height=900, scheme="light"):
         size = {"width": width, "height": height}
         self.context = browser.new_context(viewport=size, color_scheme=scheme)
         self.page, self.url, self.errors = self.context.new_page(), url, []

@@ -45,5 +45,6 @@ def _with_roles(data: Dataset, options: Flags) -> Dataset:
         if value and value.casefold() not in columns:
             known = ", ".join(data.annotations) or "none"
             raise InputError(f"{data.name} has no column {value!r}. Its columns: {known}.")
-        data = replace(data, **{_ROLES[option]: columns.get(value.casefold())})
+        change: Flags = {_ROLES[option]: columns.get(value.casefold())}
+        data = replace(data, **change)
     return data

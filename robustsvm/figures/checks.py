@@ -8,14 +8,12 @@ from robustsvm.figures.style import (
     GREY,
     METHOD_COLOURS,
     SEQUENTIAL,
-    Row,
-    band,
     finish,
-    method_line,
+    mean_and_range,
     nth_colour,
     plain_all,
 )
-from robustsvm.study.methods import title_of
+from robustsvm.study.methods import Row, title_of
 from robustsvm.study.result import Result, rows_of
 from robustsvm.study.stress import DAMAGE
 
@@ -36,10 +34,9 @@ def batches(result: Result) -> go.Figure | None:
     figure.update_xaxes(type="category", showgrid=False).update_yaxes(
         type="category", showgrid=False
     )
-    title = (
-        f"Batch. Alone it scores {confounding.accuracy:.0%}, "
-        f"against {confounding.majority_rate:.0%} for the commonest class"
-    )
+    gains = confounding.accuracy > confounding.majority_rate
+    score = f"{confounding.accuracy:.0%}, against" if gains else "no more than the"
+    title = f"Batch. Alone it scores {score} {confounding.majority_rate:.0%} of the commonest class"
     return finish(figure, title, "Class", 120 + 45 * len(y))
 
 
@@ -87,13 +84,11 @@ def stress_curves(result: Result) -> go.Figure | None:
         place = {"row": number // columns + 1, "col": number % columns + 1}
         for entry in result.entries:
             part = rows_of(result.stress[result.stress["stress"] == kind], entry)
-            curve = part.groupby("level")["accuracy"].agg(["min", "mean", "max"])
-            levels, low, mean, high = curve.index.to_numpy(), *curve.to_numpy().T
-            shade = band(levels, low, high, METHOD_COLOURS[entry[0]], legendgroup=title_of(*entry))
-            line = method_line(
-                entry, result.entries, levels, mean, mode="lines+markers", showlegend=number == 0
-            )
-            figure.add_trace(shade, **place).add_trace(line, **place)
+            levels, style = part.groupby("level")["accuracy"], {"mode": "lines+markers"}
+            for trace in mean_and_range(
+                entry, result.entries, levels, **style, showlegend=not number
+            ):
+                figure.add_trace(trace, **place)
         unit = DAMAGE[kind].unit
         shown_as = ".0%" if unit.startswith("share") else "~g"
         figure.update_xaxes(title_text=unit[0].upper() + unit[1:], tickformat=shown_as, **place)

@@ -1,12 +1,12 @@
 """What a dataset looks like, and what preprocessing does to it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from robustsvm.arrays import Bools, Floats
+from robustsvm.arrays import Bools, Floats, Ints
 from robustsvm.data.dataset import Dataset
 from robustsvm.figures.style import (
     ACCENT,
@@ -176,6 +176,8 @@ def library_sizes(data: Dataset, size_factors: Floats) -> go.Figure:
             marker_color=colour,
             text=plain_all(data.sample_ids[members]),
         )
+    figure.update_xaxes(type="log", dtick="D2", tickformat="~s")
+    figure.update_yaxes(type="log", dtick="D2", tickformat="~g")
     return finish(figure, "Library size (total counts)", "Size factor")
 
 
@@ -202,7 +204,7 @@ def mean_against_variance(before: Floats, after: Floats) -> go.Figure:
     return finish(figure, "Mean of a gene")
 
 
-def screen(correlations: Floats, kept: Sequence[int]) -> go.Figure:
+def screen(correlations: Floats, kept: Ints) -> go.Figure:
     chosen = np.isin(np.arange(len(correlations)), kept)
     edges = np.linspace(0, max(correlations.max(), 0.01), 61)
     figure = go.Figure()

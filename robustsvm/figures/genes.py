@@ -11,17 +11,17 @@ from robustsvm.figures.style import (
     GREY,
     METHOD_COLOURS,
     SCENARIO_TITLES,
-    Row,
     finish,
     nth_colour,
     plain,
     plain_all,
     translucent,
 )
+from robustsvm.study.methods import Row
 from robustsvm.study.result import Result, rows_of
 from robustsvm.study.selection import feature_values, selected, selection_frequency
 
-_MOST_GENES = 25
+_MOST_GENES = 15
 _MOST_IN_HEATMAP = 40
 _MOST_PATHS = 60
 UNITS = {
@@ -44,9 +44,7 @@ def coefficients(result: Result, entry: Row) -> go.Figure | None:
         customdata=table["odds_ratio"],
         hovertemplate="%{y}: odds ratio %{customdata:.3g}<extra></extra>",
     )
-    return finish(
-        figure, "Coefficient (log odds ratio per unit)", height=100 + 22 * max(len(table), 6)
-    )
+    return finish(figure, "Coefficient (log odds ratio per unit)", height=400)
 
 
 def stability(result: Result, entry: Row) -> go.Figure | None:
@@ -55,14 +53,16 @@ def stability(result: Result, entry: Row) -> go.Figure | None:
     table = table.head(_MOST_GENES)[::-1]
     figure = _bars(table["frequency"], table["feature"], entry)
     figure.update_xaxes(tickformat=".0%", range=[0, 1])
-    return finish(figure, "Folds that select it", height=100 + 22 * max(len(table), 6))
+    return finish(figure, "Folds that select it", height=400)
 
 
 def _bars(values: pd.Series, names: pd.Series, entry: Row) -> go.Figure:
     bars = go.Bar(
         x=values, y=plain_all(names), orientation="h", marker_color=METHOD_COLOURS[entry[0]]
     )
-    return go.Figure(bars).update_yaxes(type="category", dtick=1)
+    return go.Figure(bars).update_yaxes(
+        type="category", dtick=1, range=[len(names) - _MOST_GENES - 0.5, len(names) - 0.5]
+    )
 
 
 def paths(result: Result, entry: Row) -> go.Figure | None:

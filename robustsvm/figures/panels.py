@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 import plotly.graph_objects as go
 
 from robustsvm.figures import checks, genes, performance, tables, tuning
 from robustsvm.figures.overlap import Sets, overlap, region_table
-from robustsvm.figures.style import METHOD_COLOURS, SCENARIO_TITLES, Row
-from robustsvm.study.methods import METHODS, title_of
+from robustsvm.figures.style import METHOD_COLOURS, SCENARIO_TITLES
+from robustsvm.study.methods import METHODS, ON_SUBSAMPLES, Row, bare, title_of
 from robustsvm.study.result import Result, rows_of
 from robustsvm.study.selection import selected
 
-Content = go.Figure | pd.DataFrame
+Content: TypeAlias = go.Figure | pd.DataFrame
 
 
 @dataclass(frozen=True)
@@ -49,13 +49,13 @@ def robust_first(entries: Sequence[Row]) -> Row:
 def sparse_entries(result: Result) -> list[Row]:
     """The sparse rows that have a fit to all data."""
     rows = [entry for entry in result.entries if METHODS[entry[0]].family == "sparse"]
-    return [entry for entry in rows if not entry[1].endswith("subsamples")]
+    return [entry for entry in rows if not entry[1].endswith(ON_SUBSAMPLES)]
 
 
 def gene_sets(result: Result, entries: Sequence[Row], scenarios: Sequence[str]) -> Sets:
     suffix = {s: f", {s}" if len(scenarios) > 1 else "" for s in scenarios}
     return {
-        title_of(entry[0], entry[1].removesuffix(", all data")) + suffix[scenario]: set(
+        title_of(entry[0], bare(entry[1])) + suffix[scenario]: set(
             selected(result, entry, scenario)["feature"]
         )
         for scenario in scenarios

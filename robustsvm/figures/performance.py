@@ -14,14 +14,13 @@ from robustsvm.figures.style import (
     METHOD_COLOURS,
     SCENARIO_TITLES,
     SEQUENTIAL,
-    Row,
     finish,
     guide,
     method_line,
     plain,
     plain_all,
 )
-from robustsvm.study.methods import title_of
+from robustsvm.study.methods import Row, title_of
 from robustsvm.study.metrics import auc_parts, codes_of, confusion_of, scores_of
 from robustsvm.study.result import Result, rows_of
 from robustsvm.study.scoring import one_versus_all

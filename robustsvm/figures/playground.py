@@ -8,7 +8,7 @@ from robustsvm.figures.style import GREY, finish, nth_colour, translucent
 from robustsvm.svm.kernels import named_kernel
 from robustsvm.svm.trainer import SVMFit, SVMTrainer
 
-_STEPS = np.linspace(-2.6, 2.6, 90)
+_STEPS = np.linspace(-3.2, 3.2, 100)
 
 
 def toy_points(n_classes: int, overlap: float, per_class: int = 20) -> tuple[Floats, Ints]:
@@ -77,7 +77,7 @@ def playground(
         "zeroline": False,
     }
     figure.update_xaxes(**limits).update_yaxes(**limits, scaleanchor="x")
-    return finish(figure, "Feature 1", "Feature 2", 520), fit
+    return finish(figure, "Feature 1", "Feature 2", 600), fit
 
 
 def _unit_ball(norm: float) -> Floats:

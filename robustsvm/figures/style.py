@@ -8,9 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from robustsvm.arrays import Floats
-from robustsvm.study.methods import title_of
-
-Row = tuple[str, str]
+from robustsvm.study.methods import Row, title_of
 
 # After the colour-blind-safe sets of Okabe–Ito and Tol. Ordinary methods are cool, robust warm.
 METHOD_COLOURS = {
@@ -79,6 +77,16 @@ def band(x: Floats, low: Floats, high: Floats, colour: str, **more: Any) -> go.S
         showlegend=False,
         **more,
     )
+
+
+def mean_and_range(
+    entry: Row, entries: Sequence[Row], grouped: Any, **more: Any
+) -> list[go.Scatter]:
+    """A method's line through the means of a pandas grouping, over a band from least to most."""
+    curve = grouped.agg(["min", "mean", "max"])
+    x, (low, mean, high) = curve.index.to_numpy(), curve.to_numpy().T
+    shade = band(x, low, high, METHOD_COLOURS[entry[0]], legendgroup=title_of(*entry))
+    return [shade, method_line(entry, entries, x, mean, **more)]
 
 
 def guide(x: Sequence[float], y: Sequence[float]) -> go.Scatter:

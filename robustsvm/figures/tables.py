@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 
 from robustsvm.data.catalog import CATALOG
-from robustsvm.figures.style import SCENARIO_TITLES, Row
-from robustsvm.study.methods import KERNEL_TITLES, METHODS, title_of
+from robustsvm.figures.style import SCENARIO_TITLES
+from robustsvm.study.methods import KERNEL_TITLES, METHODS, Row, title_of
 from robustsvm.study.metrics import class_table, patient_calls
 from robustsvm.study.prediction import Prediction
 from robustsvm.study.result import About, Result, rows_of
@@ -97,7 +97,9 @@ def _metric(table: pd.DataFrame, name: str, suffix: str = "") -> pd.Series:
 
 
 def metrics(result: Result) -> pd.DataFrame:
-    table = result.metrics
+    """Each method's clean and contaminated rows stand together."""
+    order = result.metrics.groupby(["method", "variant"], sort=False).ngroup()
+    table = result.metrics.loc[order.sort_values(kind="stable").index]
     shown = ["accuracy", "sensitivity", "specificity", "precision", "mcc", "auc"]
     columns: dict[str, Iterable[object]] = {METRIC_TITLES[n]: _metric(table, n) for n in shown}
     if len(result.samples) > result.samples["patient"].nunique():

@@ -8,16 +8,15 @@ from robustsvm.figures.style import (
     GREY,
     METHOD_COLOURS,
     RAMAN_SHIFT,
-    Row,
-    band,
     finish,
+    mean_and_range,
     method_line,
     nth_colour,
     plain,
     plain_all,
     translucent,
 )
-from robustsvm.study.methods import title_of
+from robustsvm.study.methods import Row
 from robustsvm.study.result import Result, rows_of
 
 _MOST_FEATURES = 20
@@ -31,12 +30,7 @@ def convergence(result: Result) -> go.Figure | None:
         if trials.empty:
             continue
         best = trials.groupby(["repeat", "fold"])["score"].cummax()
-        curve = best.groupby(trials["trial"]).agg(["min", "mean", "max"])
-        tried, low, mean, high = curve.index.to_numpy(), *curve.to_numpy().T
-        figure.add_trace(
-            band(tried, low, high, METHOD_COLOURS[entry[0]], legendgroup=title_of(*entry))
-        )
-        figure.add_trace(method_line(entry, result.entries, tried, mean))
+        figure.add_traces(mean_and_range(entry, result.entries, best.groupby(trials["trial"])))
     if not figure.data:
         return None
     figure.update_yaxes(tickformat=".0%")
@@ -48,7 +42,7 @@ def surface(result: Result, entry: Row) -> go.Figure | None:
     trials = rows_of(result.trials, entry)
     if trials.empty or entry[0] != "robust-svm":
         return None
-    colours = {"colorscale": "Viridis", "colorbar": {"tickformat": ".0%", "title": "Accuracy"}}
+    colours = {"colorscale": "Viridis", "colorbar": {"tickformat": ".1%", "title": "Accuracy"}}
     if result.study.tuning == "bayes":
         marker = {"color": trials["accuracy"], "size": 9, **colours}
         figure = go.Figure(
@@ -60,7 +54,7 @@ def surface(result: Result, entry: Row) -> go.Figure | None:
         table = best.groupby(["rho", "nu"]).mean().unstack()
         x, y = ([f"{value:.3g}" for value in values] for values in (table.columns, table.index))
         figure = go.Figure(
-            go.Heatmap(z=table, x=x, y=y, texttemplate="%{z:.0%}", xgap=2, ygap=2, **colours)
+            go.Heatmap(z=table, x=x, y=y, texttemplate="%{z:.1%}", xgap=2, ygap=2, **colours)
         )
         axis = {"type": "category", "showgrid": False}
     figure.update_xaxes(**axis).update_yaxes(**axis)

@@ -12,7 +12,7 @@ import pandas as pd
 
 from robustsvm.data.dataset import Dataset
 from robustsvm.study.execution import Progress
-from robustsvm.study.methods import PAPER_ALPHAS, PAPER_METHODS
+from robustsvm.study.methods import ON_ALL_DATA, PAPER_ALPHAS, PAPER_METHODS, bare
 from robustsvm.study.result import Result
 from robustsvm.study.runner import run
 from robustsvm.study.selection import selected
@@ -69,9 +69,9 @@ class Reproduction:
         """Table 2 or 4 for the DPD methods, 5 or 6 for the others: fits to all clean data."""
         result, keys = self.published_protocol, ["method", "variant", "feature"]
         parts = [
-            selected(result, entry).assign(method=entry[0], variant=entry[1].split(", ")[0])
+            selected(result, entry).assign(method=entry[0], variant=bare(entry[1]))
             for entry in result.entries
-            if entry[1].endswith("all data") and ("dpd" in entry[0]) == robust
+            if entry[1].endswith(ON_ALL_DATA) and ("dpd" in entry[0]) == robust
         ]
         table = pd.concat(parts, ignore_index=True)[[*keys, "coefficient", "odds_ratio"]]
         if not self.comparable:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from robustsvm.data.dataset import Dataset
-from robustsvm.study.execution import Progress
+from robustsvm.study.execution import Progress, stages
 from robustsvm.study.methods import KERNEL_TITLES
 from robustsvm.study.metrics import class_table
 from robustsvm.study.runner import run
@@ -75,12 +75,7 @@ def compute(
     cells: Iterable[Cell], data: Dataset, progress: Progress = lambda done: None, **where: Any
 ) -> Iterator[tuple[Cell, Figures]]:
     """Run cells one by one, so that a cancelled table keeps those that it finished."""
-    cells = list(cells)
-    for number, cell in enumerate(cells):
-
-        def advance(done: float, before: int = number) -> None:
-            progress((before + done) / len(cells))
-
+    for cell, advance in stages(list(cells), progress):
         result = run(cell.study, data, progress=advance, **where)
         metrics = result.metrics.iloc[0]
         rates = {name: metrics[name] for name in ("precision", "sensitivity", "specificity")}

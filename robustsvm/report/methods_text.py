@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from robustsvm.preprocess.settings import SpectraSettings
 from robustsvm.study.learners.kernel_grid import TUNED_KERNELS
-from robustsvm.study.methods import KERNEL_TITLES, METHODS, title_of
+from robustsvm.study.methods import KERNEL_TITLES, METHODS, is_held_out, title_of
 from robustsvm.study.result import Result
 from robustsvm.study.stress import DAMAGE
 from robustsvm.study.training import NARROW_FEATURES, SPECTRAL_COMPONENTS
@@ -139,7 +139,7 @@ def _evaluation(result: Result) -> Iterator[str]:
     }
     design = designs.get(str(study.cv), f"{folds} stratified folds that kept each patient whole")
     repeated = f", repeated {study.repeats} times" if study.repeats > 1 else ""
-    on_training = [", " in variant for _, variant in result.entries]
+    on_training = [not is_held_out(variant) for _, variant in result.entries]
     if not all(on_training):
         yield f"Performance was estimated by {design}{repeated}."
     if any(on_training):

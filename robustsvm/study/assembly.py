@@ -9,6 +9,7 @@ import pandas as pd
 from robustsvm.data.dataset import Dataset
 from robustsvm.preprocess.projection import group_means
 from robustsvm.study.cohort import Cohort
+from robustsvm.study.methods import bare
 from robustsvm.study.plan import ALL_DATA, PERMUTED
 from robustsvm.study.records import Chunk, Records, table_of
 from robustsvm.study.result import About, Result
@@ -77,7 +78,7 @@ def _ordered_tables(cohort: Cohort, pieces: list[Records]) -> dict[str, pd.DataF
     entries = {(e.method, e.variant): n for n, e in enumerate(cohort.study.entries)}
 
     def place(chunk: Chunk) -> tuple:
-        entry = entries[chunk["method"], chunk["variant"].split(", ")[0]]
+        entry = entries[chunk["method"], bare(chunk["variant"])]
         return chunk["scenario"], entry, chunk["variant"], chunk["repeat"], chunk["fold"]
 
     names = sorted({name for records in pieces for name in records})

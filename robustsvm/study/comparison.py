@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
 
-from robustsvm.study.methods import METHODS
+from robustsvm.study.methods import METHODS, Row, is_held_out
 from robustsvm.study.result import Result, rows_of
 
-Row = tuple[str, str]
 LEVEL = 0.05
 _COLUMNS = ["method", "variant", "rival", "rival_variant", "scenario", "difference", "error", "df"]
 
@@ -20,7 +19,7 @@ def differences(result: Result) -> pd.DataFrame:
 
     Rows scored on their own training samples are left out: no test can speak for them.
     """
-    held_out = [entry for entry in result.entries if ", " not in entry[1]]
+    held_out = [entry for entry in result.entries if is_held_out(entry[1])]
     rows = []
     for scenario in result.scenarios:
         parts = {entry: rows_of(result.predictions, entry, scenario) for entry in held_out}
@@ -75,6 +74,7 @@ def _variance_of_mean(values: np.ndarray, clusters: np.ndarray) -> float:
 def _pairs(entries: list[Row]) -> list[tuple[Row, Row]]:
     """Each robust method against its ordinary twin and the baselines; failing that, all pairs."""
     robust = [entry for entry in entries if METHODS[entry[0]].ordinary]
+    robust.sort(key=lambda entry: entry[1] != "alpha=0.5")  # the first pair makes the headline
     twins = {METHODS[method].ordinary for method, _ in robust}
     pairs = []
     for entry in robust:

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from threading import Event, Lock
-from typing import Any
+from typing import Any, TypeVar
 
 from joblib import Parallel, cpu_count, delayed
 from threadpoolctl import ThreadpoolController
@@ -16,6 +17,16 @@ from robustsvm.study.plan import Piece, plan
 from robustsvm.study.records import Records
 
 Progress = Callable[[float], None]
+T = TypeVar("T")
+
+
+def stages(items: Sequence[T], progress: Progress) -> Iterator[tuple[T, Progress]]:
+    """Each item with its own equal share of `progress`."""
+
+    def advance(before: int, done: float) -> None:
+        progress((before + done) / len(items))
+
+    return ((item, partial(advance, number)) for number, item in enumerate(items))
 
 
 class _SerialBlas:

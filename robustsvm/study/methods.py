@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 Family = Literal["kernel", "sparse", "baseline"]
+Row = tuple[str, str]  # a result's (method, variant)
+# The gene paper scores on training samples, in two ways. Each is added to the variant's name.
+ON_ALL_DATA, ON_SUBSAMPLES = ", all data", ", subsamples"
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,14 @@ class Entry:
         if self.alpha is not None:
             return "alpha=tuned" if self.alpha == "tune" else f"alpha={self.alpha:g}"
         return self.kernel or "default"
+
+
+def bare(variant: str) -> str:
+    return variant.removesuffix(ON_ALL_DATA).removesuffix(ON_SUBSAMPLES)
+
+
+def is_held_out(variant: str) -> bool:
+    return variant == bare(variant)
 
 
 def title_of(method: str, variant: str) -> str:

@@ -1,7 +1,7 @@
 """Metrics of held-out predictions, each with a 95% interval from resampling patients.
 
 Patients are resampled by random weights (the Bayesian bootstrap), so no draw loses a class.
-Half an imaginary patient in each cell keeps a perfect score on ten patients from looking certain.
+One imaginary patient, part right and part wrong, keeps a perfect score from looking certain.
 """
 
 from collections.abc import Sequence
@@ -45,7 +45,7 @@ def measure(predictions: pd.DataFrame, classes: Sequence[str]) -> dict[str, floa
     sizes = per_patient.sum(axis=(1, 2))
     matrices = np.tensordot(weights, per_patient, axes=1)
     present = (matrices[0].sum(axis=1) > 0)[:, None]
-    imaginary = rng.gamma(1 / len(classes) ** 2 * 2, sizes.mean(), matrices[1:].shape)
+    imaginary = rng.gamma(1 / len(classes) ** 2, sizes.mean(), matrices[1:].shape)
     matrices[1:] += imaginary * present
     own_accuracy = np.trace(per_patient, axis1=1, axis2=2) / sizes
     votes = patient_calls(predictions, classes)

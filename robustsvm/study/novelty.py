@@ -52,4 +52,4 @@ class Novelty:
         return np.column_stack([np.linalg.norm(part, axis=1) for part in parts])
 
     def flags(self, X: Floats) -> Bools:
-        return (self.distances(X) > self.limits).any(axis=1)
+        return np.asarray((self.distances(X) > self.limits).any(axis=1))

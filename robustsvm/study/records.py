@@ -11,7 +11,7 @@ import pandas as pd
 from robustsvm.arrays import Floats, Ints
 from robustsvm.study.classifier import Calls, LinearScorer, Normaliser, PairwiseScorer
 from robustsvm.study.cohort import Cohort
-from robustsvm.study.methods import METHODS, Entry
+from robustsvm.study.methods import METHODS, ON_ALL_DATA, ON_SUBSAMPLES, Entry
 from robustsvm.study.plan import ALL_DATA, Scenario
 from robustsvm.study.training import Fitted, Training
 
@@ -95,7 +95,7 @@ class Recorder:
     def _key(self, scenario: Scenario) -> Chunk:
         variant = self.entry.variant
         if self.scored_on_all:
-            variant += ", all data" if self.fold == ALL_DATA else ", subsamples"
+            variant += ON_ALL_DATA if self.fold == ALL_DATA else ON_SUBSAMPLES
         return {
             "method": self.entry.method,
             "variant": variant,

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from robustsvm.study.archive import Source, pack, unpack, write_atomically
+from robustsvm.study.methods import Row
 from robustsvm.study.metrics import metrics_table
 from robustsvm.study.spec import Study
 
@@ -79,7 +80,7 @@ class Result:
         return judge(self)
 
     @property
-    def entries(self) -> list[tuple[str, str]]:
+    def entries(self) -> list[Row]:
         """The (method, variant) of each row of the comparison."""
         pairs = self.fits[["method", "variant"]].drop_duplicates()
         return list(pairs.itertuples(index=False, name=None))
@@ -120,9 +121,7 @@ class Result:
             return cls(study, About.from_json(manifest["about"]), **tables)
 
 
-def rows_of(
-    table: pd.DataFrame, entry: tuple[str, str], scenario: str | None = "clean"
-) -> pd.DataFrame:
+def rows_of(table: pd.DataFrame, entry: Row, scenario: str | None = "clean") -> pd.DataFrame:
     """The rows of a Result's table that belong to one (method, variant) in one scenario."""
     if table.empty:
         return table

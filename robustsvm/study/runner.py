@@ -9,8 +9,9 @@ import pandas as pd
 from robustsvm.data.dataset import Dataset
 from robustsvm.study.assembly import assemble
 from robustsvm.study.cohort import Cohort, prepare
-from robustsvm.study.execution import Progress, execute, serial_blas
+from robustsvm.study.execution import Progress, execute, serial_blas, stages
 from robustsvm.study.folds import units_of
+from robustsvm.study.methods import ON_SUBSAMPLES, bare
 from robustsvm.study.result import Result
 from robustsvm.study.spec import Study
 
@@ -30,16 +31,11 @@ def run(
     start = time.perf_counter()
     with serial_blas:
         cohort = prepare(study, data)
-        stages = {"": cohort} | (_flattering(cohort, data) if study.flattery else {})
-        results = {}
-        for number, (name, stage) in enumerate(stages.items()):
-
-            def advance(done: float, before: int = number) -> None:
-                progress((before + done) / len(stages))
-
-            results[name] = assemble(
-                stage, data, execute(stage, jobs or study.jobs, scheduler, advance)
-            )
+        cohorts = {"": cohort} | (_flattering(cohort, data) if study.flattery else {})
+        results = {
+            name: assemble(each, data, execute(each, jobs or study.jobs, scheduler, advance))
+            for (name, each), advance in stages(list(cohorts.items()), progress)
+        }
     result = results.pop("")
     about = replace(result.about, seconds=time.perf_counter() - start)
     return replace(result, about=about, flattery=_flattery_table(results))
@@ -51,15 +47,15 @@ def _flattering(cohort: Cohort, data: Dataset) -> dict[str, Cohort]:
     study = cohort.study.replace(
         **dict.fromkeys(extras), permutations=0, repeats=1, rho_curve=False
     )
-    stages = {}
+    cohorts = {}
     rows = units_of(cohort.data.X, np.arange(len(cohort.data)))
     if rows.max() > cohort.units.max():
         folds = study.cv if isinstance(study.cv, int) else 5
-        stages["rows shuffled"] = replace(cohort, study=study.replace(cv=folds), units=rows)
+        cohorts["rows shuffled"] = replace(cohort, study=study.replace(cv=folds), units=rows)
     if not study.published:
         published = study.replace(protocol="published", norm=None, lam=None)
-        stages["published protocol"] = prepare(published, data)
-    return stages
+        cohorts["published protocol"] = prepare(published, data)
+    return cohorts
 
 
 def _flattery_table(results: dict[str, Result]) -> pd.DataFrame:
@@ -70,5 +66,5 @@ def _flattery_table(results: dict[str, Result]) -> pd.DataFrame:
     if not tables:
         return pd.DataFrame()
     table = pd.concat(tables, ignore_index=True)
-    table = table[~table["variant"].str.endswith(", subsamples")].reset_index(drop=True)
-    return table.assign(variant=table["variant"].str.removesuffix(", all data"))
+    table = table[~table["variant"].str.endswith(ON_SUBSAMPLES)].reset_index(drop=True)
+    return table.assign(variant=table["variant"].map(bare))

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from robustsvm.study.methods import ON_ALL_DATA, ON_SUBSAMPLES, Row
 from robustsvm.study.metrics import codes_of, scores_of
 from robustsvm.study.plan import ALL_DATA
 from robustsvm.study.result import Result, rows_of
 
-Row = tuple[str, str]
 _SELECTED = ["feature", "column", "label", "coefficient", "odds_ratio", "frequency"]
 
 
@@ -27,7 +27,7 @@ def selected(result: Result, entry: Row, scenario: str = "clean") -> pd.DataFram
 
 def selection_frequency(result: Result, entry: Row, scenario: str = "clean") -> pd.DataFrame:
     """The share of the folds' fits that use each feature, commonest first."""
-    entry = (entry[0], entry[1].replace(", all data", ", subsamples"))
+    entry = (entry[0], entry[1].replace(ON_ALL_DATA, ON_SUBSAMPLES))
     fits, rows = (rows_of(table, entry, scenario) for table in (result.fits, result.coefficients))
     uses = rows[rows["fold"] != ALL_DATA].drop_duplicates(["repeat", "fold", "column"])
     counts = uses.groupby(["column", "feature"]).size().sort_values(ascending=False, kind="stable")

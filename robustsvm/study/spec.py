@@ -34,7 +34,7 @@ class Preprocessing(Settings):
     components: Annotated[int, Field(ge=1)] | Literal["auto", "off"] = "auto"
     average: bool = False
     replicate_scaling: Literal["auto", "on", "off"] = "auto"
-    screen: int = Field(2000, ge=1)
+    screen: int = Field(default=2000, ge=1)
 
 
 class Contamination(Settings):
@@ -48,10 +48,10 @@ class Contamination(Settings):
 class Stress(Settings):
     """Each kind of damage rises in `steps` even steps, to `strength` times its usual maximum."""
 
-    kinds: tuple[StressKind, ...] = Field(("flips", "leverage", "noise"), min_length=1)
+    kinds: tuple[StressKind, ...] = Field(default=("flips", "leverage", "noise"), min_length=1)
     target: Literal["training", "new"] = "training"
-    steps: int = Field(3, ge=1, le=10)
-    strength: float = Field(1.0, gt=0, le=1.5)
+    steps: int = Field(default=3, ge=1, le=10)
+    strength: float = Field(default=1.0, gt=0, le=1.5)
 
     @model_validator(mode="after")
     def _flips_need_training(self) -> Self:
@@ -70,22 +70,22 @@ class Study(Settings):
     alpha: tuple[Annotated[float, Field(ge=0, le=1)] | Literal["tune"], ...] = ()
     protocol: Literal["held-out", "published"] = "held-out"
     cv: Annotated[int, Field(ge=2)] | Literal["lopo", "batch", "predefined"] = 5
-    repeats: int = Field(1, ge=1, le=100)
-    inner_cv: int = Field(3, ge=2, le=20)
+    repeats: int = Field(default=1, ge=1, le=100)
+    inner_cv: int = Field(default=3, ge=2, le=20)
     tuning: Literal["grid", "bayes"] = "grid"
-    bayes_calls: int = Field(20, ge=4, le=200)
+    bayes_calls: int = Field(default=20, ge=4, le=200)
     nu: tuple[Positive, ...] = ()
     rho: tuple[Positive, ...] = ()
-    norm: float | None = Field(None, ge=1, allow_inf_nan=True)
+    norm: float | None = Field(default=None, ge=1, allow_inf_nan=True)
     lam: Literal["cv", "hgic"] | Positive | None = None
     class_weight: Literal["none", "balanced"] = "none"
     sensitivity: Rate | None = None
     specificity: Rate | None = None
     rho_curve: bool = False
-    permutations: int = Field(0, ge=0, le=10_000)
+    permutations: int = Field(default=0, ge=0, le=10_000)
     flattery: bool = False
-    seed: int = Field(0, ge=0, lt=2**32)
-    jobs: int | None = Field(None, ge=-1)
+    seed: int = Field(default=0, ge=0, lt=2**32)
+    jobs: int | None = Field(default=None, ge=-1)
     preprocessing: Preprocessing = Preprocessing()
     contamination: Contamination | None = None
     stress: Stress | None = None

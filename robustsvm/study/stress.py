@@ -24,7 +24,7 @@ def _add_spikes(block: SpectraBlock, count: float, rng: np.random.Generator) -> 
 
 def _add_drift(block: SpectraBlock, size: float, rng: np.random.Generator) -> Floats:
     position = (block.axis - block.axis[0]) / np.ptp(block.axis)
-    cycles, phase = rng.uniform([[[0.5]], [[0]]], [[[3]], [[1]]], (2, len(block.rows), 1))
+    cycles, phase = rng.uniform(0.5, 3, (len(block.rows), 1)), rng.random((len(block.rows), 1))
     return block.values + size * _spread(block) * np.sin(2 * np.pi * (cycles * position + phase))
 
 

@@ -26,6 +26,9 @@ class Range:
     prior: str = "log-uniform"
 
 
+Ranges = Mapping[str, Range | Sequence[Any]]
+
+
 @dataclass(frozen=True)
 class Search:
     """The candidates of a method. Simpler ones come first in `grid`, and win ties.
@@ -36,7 +39,7 @@ class Search:
 
     fitter: Callable[[Training], Fitter]
     grid: list[Candidate]
-    ranges: Mapping[str, Range | Sequence[Any]] | None = None
+    ranges: Ranges | None = None
 
 
 def grid_of(**choices: Sequence[Any]) -> list[Candidate]:

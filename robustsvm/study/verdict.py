@@ -7,7 +7,7 @@ import pandas as pd
 
 from robustsvm.study.comparison import differences
 from robustsvm.study.confounding import Confounding, check_batches
-from robustsvm.study.methods import title_of
+from robustsvm.study.methods import is_held_out, title_of
 from robustsvm.study.result import Result
 
 _PREFIXES = {"clean": "On clean data: ", "contaminated": "With contaminated training data: "}
@@ -34,8 +34,9 @@ class Verdict:
 def judge(result: Result) -> Verdict:
     table, confounding = differences(result), check_batches(result.samples)
     findings = [
-        (_PREFIXES[scenario] if len(result.scenarios) > 1 else "")
-        + _finding(result, table[table["scenario"] == scenario], scenario)
+        _in_context(
+            result, scenario, _finding(result, table[table["scenario"] == scenario], scenario)
+        )
         for scenario in result.scenarios
     ]
     if not result.stress.empty:
@@ -86,6 +87,12 @@ def _finding(result: Result, table: pd.DataFrame, scenario: str) -> str:
     gap = _points(top["difference"], top["low"], top["high"])
     share = f"; {len(clear)} of {len(table)} differences are clear" if len(table) > 1 else ""
     return f"{_title(top)} {verb} than {_rival(top)}: {gap}{share}."
+
+
+def _in_context(result: Result, scenario: str, finding: str) -> str:
+    if len(result.scenarios) == 1 and not result.study.stress:
+        return finding
+    return _PREFIXES[scenario] + finding.replace("No clear", "no clear", 1)
 
 
 def _stress_finding(result: Result) -> str:
@@ -147,7 +154,7 @@ def _against_chance(result: Result) -> list[str]:
 def _circumstances(result: Result, comparisons: int, confounding: Confounding | None) -> list[str]:
     notes = []
     if result.study.published:
-        scored = any(", " in variant for _, variant in result.entries)
+        scored = not all(is_held_out(variant) for _, variant in result.entries)
         notes.append(
             "Published protocol: preprocessing saw the test samples"
             + (", and the logistic models are scored on their training samples" if scored else "")

@@ -41,7 +41,14 @@ def several(
     valid = [value for value in chosen if value in options]
     preset(key, valid if valid or not chosen else list(default))
     return remembered(
-        st.multiselect, label, list(options), key=key, default=[], **_titled(options), **more
+        st.multiselect,
+        label,
+        list(options),
+        key=key,
+        default=[],
+        wrap=True,
+        **_titled(options),
+        **more,
     )
 
 

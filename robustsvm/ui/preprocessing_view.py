@@ -66,7 +66,7 @@ def spectra_steps(source: Source) -> None:
             show.table(
                 pd.DataFrame(columns | {"Reason": list(dropped.values())}),
                 "Dropped spectra",
-                most_rows=7,
+                most_rows=6,
             )
         else:
             st.caption("No spectrum is dropped.")
@@ -121,7 +121,7 @@ def compression_step(source: Source) -> None:
         "features themselves.",
     )
     usual = SPECTRAL_COMPONENTS if source.data.kind == "spectra" else "off"
-    titles = {"off": "Off", **{count: str(count) for count in (2, 3, 5, 10, 15, 20, 30, 50, 100)}}
+    titles = {count: str(count).capitalize() for count in ("off", 2, 3, 5, 10, 15, 20, 30, 50, 100)}
     key, hint = f"components {source.digest}", "The directions in which the samples differ most."
     count = choice(st.selectbox, "Components", titles, key=key, default=usual, width=200, help=hint)
     _set(source, components="auto" if count == usual else count)

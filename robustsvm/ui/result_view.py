@@ -2,16 +2,16 @@
 
 import shlex
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
 from robustsvm.figures import genes, panels, tables
 from robustsvm.figures.overlap import region_table
-from robustsvm.figures.style import Row
 from robustsvm.report.html import report
 from robustsvm.report.methods_text import methods_paragraph
 from robustsvm.study.export import to_csv
-from robustsvm.study.methods import title_of
+from robustsvm.study.methods import Row, title_of
 from robustsvm.study.result import Result
 from robustsvm.study.selection import selected
 from robustsvm.ui import show
@@ -80,7 +80,7 @@ def _panels(wanted: Sequence[panels.Panel], result: Result, entry: Row, slot: st
     places: list = []
     for position, (panel, shown) in enumerate(built):
         paired = panel.half and position + 1 < len(built) and built[position + 1][0].half
-        places = places or (st.columns(2, gap="medium") if paired else [st.container()])
+        places = places or (list(st.columns(2, gap="medium")) if paired else [st.container()])
         with places.pop(0):
             show.heading(panel.title, panel.caption)
             show.content(shown, panel.title, slot)
@@ -100,7 +100,7 @@ def _expression(result: Result, entry: Row, slot: str) -> None:
 def _own_overlap(result: Result, slot: str) -> None:
     show.heading("Compare any sets", "A Venn diagram for up to five, and an UpSet plot for more.")
     sets = panels.gene_sets(result, panels.sparse_entries(result), result.scenarios)
-    names = several("Sets", list(sets), key=f"{slot} sets", default=list(sets))
+    names = several("Sets", list(sets), key=f"{slot} sets", default=list(sets)[:13])
     if chosen := {name: sets[name] for name in names}:
         show.chart(panels.overlap(chosen), "Chosen sets", slot)
         show.table(region_table(chosen), "Chosen regions", slot)
@@ -118,9 +118,7 @@ def _export(run: Run, slot: str) -> None:
         show.download("study.toml", result.study.to_toml, "study.toml", slot)
     with st.container(horizontal=True):
         for name, table in result.exports.items():
-            show.download(
-                f"{name}.csv", lambda table=table: to_csv(table), f"{name}.csv", f"{slot} export"
-            )  # type: ignore[misc]
+            show.download(f"{name}.csv", partial(to_csv, table), f"{name}.csv", f"{slot} export")
     show.heading("Repeat this run", "Save study.toml beside your files, then:")
     data = shlex.join(run.arguments) or "DATA"
     st.code(

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 
 import streamlit as st
 
-from robustsvm.study.execution import Progress
+from robustsvm.study.execution import Progress, stages
 from robustsvm.study.runner import run
 from robustsvm.study.spec import Study
 from robustsvm.ui.jobs import Job
@@ -21,18 +21,14 @@ def start_studies(space: Workspace, slot: str, studies: Sequence[Study], source:
     """Run the studies that have no result yet. The page then shows the first."""
 
     def work(progress: Progress) -> None:
-        for number, study in enumerate(studies):
-
-            def advance(done: float, before: int = number) -> None:
-                progress((before + done) / len(studies))
-
+        for study, advance in stages(studies, progress):
             key = run_key(study, source)
             done = space.runs.get(key) or Run(
                 run(study, source.data, progress=advance), source.arguments
             )
             _ = done.result.verdict  # computed here, so that the page does not wait for it
             space.keep(key, done)
-            if number == 0:
+            if study is studies[0]:
                 space.shown[slot] = key, done
         WORKSPACES.trim()
 

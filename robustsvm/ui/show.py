@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -13,7 +14,7 @@ from robustsvm.ui.session import workspace
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _SHORTCODE = re.compile(r":(?=[\w+\-/]+:)")
-_MOST_ROWS_SEEN = 14
+_MOST_ROWS_SEEN = 13  # of a table more than twice as long
 
 
 def as_text(text: str) -> str:
@@ -42,12 +43,10 @@ def chart(figure: go.Figure, name: str, key: str = "") -> None:
 
 def table(frame: pd.DataFrame, name: str, key: str = "", most_rows: int = _MOST_ROWS_SEEN) -> None:
     helps = {
-        column: st.column_config.Column(help=GLOSSARY[column])
-        for column in frame
-        if column in GLOSSARY
+        name: st.column_config.Column(help=GLOSSARY.get(name), alignment="left") for name in frame
     }
-    height = "content" if len(frame) <= most_rows else 35 * (most_rows + 1)
-    st.dataframe(frame, hide_index=True, column_config=helps, height=height)  # type: ignore[arg-type]
+    height: Any = "content" if len(frame) <= 2 * most_rows else 35 * (most_rows + 1)
+    st.dataframe(frame, hide_index=True, column_config=helps, height=height)
     download(
         "CSV",
         lambda: to_csv(frame),
@@ -66,7 +65,7 @@ def content(shown: go.Figure | pd.DataFrame, name: str, key: str = "") -> None:
 
 
 def download(
-    label: str, build: Callable[[], bytes | str], name: str, key: str = "", **more: object
+    label: str, build: Callable[[], bytes | str], name: str, key: str = "", **more: Any
 ) -> None:
     """The file is only built when the button is pressed."""
     st.download_button(
@@ -76,7 +75,7 @@ def download(
         key=f"download {key} {name}",
         on_click="ignore",
         icon=":material/download:",
-        **more,  # type: ignore[arg-type]
+        **more,
     )
 
 

@@ -107,7 +107,9 @@ def _control(name: str, label: str, shape: Any, digest: str) -> Any:
     if isinstance(shape, Mapping):
         return choice(st.selectbox, label, shape, **common)
     lowest, highest, step = shape
-    optional = {"value": None, "placeholder": "Automatic"} if field.default is None else {}
+    optional: dict[str, Any] = (
+        {"value": None, "placeholder": "Automatic"} if field.default is None else {}
+    )
     shown_as = "%g" if isinstance(step, float) else None
     return remembered(
         st.number_input, label, lowest, highest, step=step, format=shown_as, **optional, **common

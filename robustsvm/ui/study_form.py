@@ -17,7 +17,7 @@ from robustsvm.ui.workspace import Source
 Fields = dict[str, Any]
 METHOD_TITLES = {name: method.title for name, method in METHODS.items()}
 KERNELS = {name: sentence(title) for name, title in KERNEL_TITLES.items()}
-ALPHAS = {0.0: "0 (control)", **{alpha: f"{alpha:g}" for alpha in PAPER_ALPHAS}, "tune": "Tuned"}
+ALPHAS = {0.0: "0 (control)"} | {a: f"{a:g}" for a in PAPER_ALPHAS} | {"tune": "Tuned"}
 NORMS = {2.0: "Sphere, ℓ2", 1.0: "Diamond, ℓ1", math.inf: "Box, ℓ∞"}
 KERNEL_HELP = "The shape that the boundary between the classes can take."
 NORM_HELP = "The shape of the region in which each sample may truly lie."

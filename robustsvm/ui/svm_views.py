@@ -82,7 +82,7 @@ def playground_view() -> None:
         )
         norm = choice(st.selectbox, "Uncertainty set", NORMS, key="toy norm", help=NORM_HELP)
         noise = remembered(
-            st.slider, "Noise in the points", 0.1, 0.7, step=0.05, key="toy noise", default=0.3
+            st.slider, "Noise in the points", 0.1, 0.7, step=0.05, key="toy noise", default=0.5
         )
         classes = choice(st.segmented_control, "Classes", [2, 3], key="toy classes", required=True)
     figure, fit = playground(*toy_points(classes, noise), kernel, nu, eta, norm)

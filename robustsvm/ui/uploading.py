@@ -66,7 +66,7 @@ def uploader(slot: str) -> Upload:
             )
             st.button(
                 "Forget these files",
-                on_click=workspace().uploads.pop,
+                on_click=_forget,
                 args=(slot,),
                 type="tertiary",
             )
@@ -98,6 +98,10 @@ def overrides(upload: Upload, slot: str) -> None:
             _text(upload, slot, "name_pattern", "Fields in file names", "{label}/{patient}_*")
 
 
+def _forget(slot: str) -> None:
+    workspace().uploads[slot] = Upload()
+
+
 def _take_files(slot: str) -> None:
     if files := st.session_state[f"{slot} files"]:
         upload = workspace().uploads.setdefault(slot, Upload())
@@ -116,7 +120,7 @@ def _take_sheet(slot: str) -> None:
 
 
 def _read(upload: Upload, slot: str) -> None:
-    sheet = upload.sheet and upload.sheet.open()
+    sheet = upload.sheet.open() if upload.sheet else None
     streams = [file.open() for file in upload.files]
     try:
         data = read(*streams, metadata=sheet, keep_unlabelled=slot != "data", **upload.options)

@@ -18,7 +18,7 @@ PATHS = {
 
 
 def test_eight_visitors_each_get_their_own_result(browser, server, tmp_path):
-    visitors = [Visitor(browser, server.url, height=900) for _ in range(8)]
+    visitors = [Visitor(browser, server.url) for _ in range(8)]
     expected = []
     for number, visitor in enumerate(visitors):
         path = write_csv(cohort(20 + 2 * number, seed=number), tmp_path / f"cohort-{number}.csv")

@@ -58,4 +58,7 @@ def test_the_published_protocol_equals_cold_fits_fold_by_fold():
         expected = cross_val_predict(
             model, data.X, data.y, groups=data.groups, cv=LeaveOneGroupOut()
         )
-        assert predictions.query("method == @method")["predicted"].tolist() == expected.tolist()
+        assert (
+            predictions.loc[predictions["method"] == method, "predicted"].tolist()
+            == expected.tolist()
+        )

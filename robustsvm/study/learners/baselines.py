@@ -10,7 +10,7 @@ from robustsvm.arrays import Floats
 from robustsvm.preprocess.projection import Projection, group_means
 from robustsvm.study.classifier import Classifier, LinearScorer
 from robustsvm.study.methods import Entry
-from robustsvm.study.training import Fitted, Training
+from robustsvm.study.training import Fitted, Space, Training
 from robustsvm.study.tuning import Candidate, Fitter, Search, grid_of, tune
 
 PLS_COMPONENTS = (1, 2, 3, 5, 8, 12)
@@ -53,8 +53,8 @@ def _pls_fitter(training: Training) -> Fitter:
     shares = weights @ targets
 
     @cache
-    def decomposition(space: str) -> tuple[Floats, Floats, Floats]:
-        Z = training.inputs(space)[1]  # type: ignore[arg-type]
+    def decomposition(space: Space) -> tuple[Floats, Floats, Floats]:
+        Z = training.inputs(space)[1]
         centre, root = weights @ Z, np.sqrt(weights)[:, None]
         return centre, *pls_components(root * (Z - centre), root * (targets - shares))
 

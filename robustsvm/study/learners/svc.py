@@ -10,7 +10,7 @@ from robustsvm.study.classifier import PairwiseScorer
 from robustsvm.study.learners.kernel_grid import kernel_choices, kernel_grid, kernel_of
 from robustsvm.study.methods import Entry
 from robustsvm.study.training import Fitted, Training
-from robustsvm.study.tuning import Candidate, Fitter, Range, Search, grid_of, tune
+from robustsvm.study.tuning import Candidate, Fitter, Range, Ranges, Search, grid_of, tune
 from robustsvm.svm.expansion import KernelExpansion
 from robustsvm.svm.kernels import Kernel
 
@@ -25,7 +25,7 @@ def _search(training: Training, entry: Entry) -> Search:
     if training.study.published:  # the paper compares with SVC as it comes
         kernels = [entry.kernel or "gaussian"]
         return Search(_fitter, grid_of(space=["plain"], kernel=kernels, cost=[1.0]))
-    ranges = {**kernel_choices(training, entry), "cost": Range(min(COSTS), max(COSTS))}
+    ranges: Ranges = {**kernel_choices(training, entry), "cost": Range(min(COSTS), max(COSTS))}
     return Search(_fitter, kernel_grid(training, entry, {"cost": COSTS}), ranges)
 
 

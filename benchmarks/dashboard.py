@@ -1,0 +1,115 @@
+"""How quickly the dashboard answers: alone, and with eight visitors who run again and again."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from benchmarks.common import header, memory_of, row, timed
+from robustsvm.data.simulate import simulate_raman
+from robustsvm.ui.page import PAGES
+from tests.cohorts import write_csv
+from tests.driver import Visitor, chromium, serving
+
+# Timed in the page, from the click until the script has finished and the next frame is drawn.
+_TIME_A_CLICK = """element => new Promise(resolve => {
+    const app = document.querySelector('[data-testid=stApp]'), start = performance.now();
+    new MutationObserver((_, observer) => {
+        if (app.dataset.testScriptState !== 'notRunning') return;
+        observer.disconnect();
+        requestAnimationFrame(() => resolve((performance.now() - start) / 1000));
+    }).observe(app, {attributeFilter: ['data-test-script-state']});
+    element.click();
+})"""
+
+
+def switch(visitor: Visitor, name: str) -> float:
+    link = visitor.page.get_by_test_id("stSidebar").get_by_role("link", name=name)
+    seconds = link.evaluate(_TIME_A_CLICK)
+    visitor.settle(700)
+    return seconds
+
+
+def section(visitor: Visitor, name: str) -> float:
+    button = visitor.main.get_by_text(name, exact=True).filter(visible=True).first
+    seconds = button.evaluate(_TIME_A_CLICK)
+    visitor.settle(700)
+    return seconds
+
+
+def rounds(click: Callable[[str], float], names: list[str]) -> str:
+    times = [[click(name) for name in names] for _ in range(3)]
+    return ", ".join(f"{name} {median(own):.2f}" for name, *own in zip(names, *times, strict=True))
+
+
+def alone(visitor: Visitor) -> None:
+    visitor.go("Robust SVM").run()
+    row("Page switch", rounds(partial(switch, visitor), [*PAGES]))
+    visitor.go("Robust SVM")
+    row(
+        "Display change",
+        rounds(partial(section, visitor), ["Curves", "Patients", "Drivers", "Tuning", "Accuracy"]),
+    )
+    visitor.choose("Dataset", "Saliva Raman spectra, COVID-19").press("Run").page.wait_for_timeout(
+        4000
+    )
+    start = time.perf_counter()
+    visitor.main.get_by_text("Cancel", exact=True).click()
+    visitor.main.get_by_text("Cancelled.").wait_for()
+    row("Cancel, on saliva-raman", f"{time.perf_counter() - start:.2f}")
+
+
+def crowd(visitors: list[Visitor], pid: int, folder: Path) -> None:
+    for number, visitor in enumerate(visitors):
+        spectra = simulate_raman(n_patients=16, replicates=4, seed=number)
+        visitor.open("Data").upload(write_csv(spectra, folder / f"{number}.csv"))
+        visitor.go("Robust SVM").press("Advanced")
+    memory, busy = [], []
+    for seed in range(1, 17):
+        for visitor in visitors:
+            visitor.type("Seed", seed)
+        for visitor in visitors:
+            visitor.main.get_by_text("Run", exact=True).click()
+        busy.append(switch(visitors[0], "Results"))
+        visitors[0].go("Robust SVM").press("Advanced")
+        for visitor in visitors:
+            visitor.finishes()
+        memory.append(memory_of(pid))
+    row("Page switch while eight visitors run", f"median {median(busy):.2f}, worst {max(busy):.2f}")
+    row(
+        "Server memory after 1, 4, 8, 12 and 16 runs each, MB",
+        ", ".join(f"{memory[n - 1]:.0f}" for n in (1, 4, 8, 12, 16)),
+    )
+
+
+def main() -> None:
+    header("Measure", "Seconds")
+    helping = partial(
+        subprocess.run, [sys.executable, "-m", "robustsvm", "--help"], capture_output=True
+    )
+    row("robustsvm --help", f"{timed(helping, repeats=5)[0]:.2f}")
+    with chromium() as browser, tempfile.TemporaryDirectory() as folder:
+        for title, cache in (
+            ("with nothing compiled", {"NUMBA_CACHE_DIR": folder}),
+            ("once compiled", {}),
+        ):
+            start = time.perf_counter()
+            with serving(env=cache) as server:
+                visitor = Visitor(browser, server.url).open().sees("Always answering")
+                row(
+                    f"From the command to Home's comparison, {title}",
+                    f"{time.perf_counter() - start:.1f}",
+                )
+                if not cache:
+                    alone(visitor)
+                visitor.context.close()
+        with serving() as server:
+            crowd([Visitor(browser, server.url) for _ in range(8)], server.pid, Path(folder))
+
+
+if __name__ == "__main__":
+    main()
