@@ -71,7 +71,7 @@ def improve(
             rows = _join(basis.rows, near)
             vertex = restrict(lp, columns, signed, rows, point, edges, sketches, rates)
             count, strayed = descend(vertex, tolerance, limit, daring * reach)
-            if count == 0 and (not strayed or reach == np.inf):
+            if count == 0 and not (strayed and reach < np.inf):
                 return Status.STALE.value, pivots, basis, edges, point
             watched = 2 * len(near) if strayed else 3 * len(near) // 4
         pivots, work = pivots + count, work + count * vertex.forms.size + 8 * m * len(signed)
