@@ -25,8 +25,8 @@ METHODS = {
 }
 # The shares of leverage points and of flipped labels.
 SCENARIOS = {"clean": (0.0, 0.0), "contaminated": (0.05, 0.05), "flips alone": (0.0, 0.1)}
-SIMULATION_SEEDS = range(1000, 1020)
-FOLD_SEEDS = range(1000, 1004)
+SIMULATION_SEEDS = range(2000, 2020)
+FOLD_SEEDS = range(2000, 2004)
 TRUE_GENES = 3
 
 Row = dict[str, str | float]

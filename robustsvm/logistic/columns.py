@@ -9,7 +9,7 @@ from robustsvm.arrays import Floats, Ints
 
 # Reordered sums vectorise; the flags that assume finite values stay off. Kernels allocate
 # nothing, so they do without numba's reference counting, which is slow for a tuple of arrays.
-kernel = njit(
+kernel = njit(  # type: ignore[call-overload]
     nogil=True, cache=True, error_model="numpy", fastmath={"reassoc", "contract"}, _nrt=False
 )
 

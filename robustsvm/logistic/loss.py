@@ -14,6 +14,7 @@ from robustsvm.arrays import Floats
 _CURVATURE_FLOOR = 0.01
 
 
+# fastmath is named so as not to inherit a caller's, which would cancel the rounding correction.
 @njit(nogil=True, cache=True, error_model="numpy", fastmath=False)
 def margin_terms(margin: float, alpha: float) -> tuple[float, float, float]:
     """One sample's loss, its derivative, and its second derivative kept from going negative."""

@@ -89,7 +89,7 @@ def _leverage_points(samples: Samples, bulk: _Bulk, screen: int | None) -> Ints:
     for members in samples.classes():
         balanced[members] /= balanced[members].sum()
     training = TrainingSet(Samples(faded, samples.signs, balanced), screen)
-    scout = training.lasso(_SCOUT_ALPHA, _SCOUT_DEPTH)
+    scout = training.lasso(_SCOUT_ALPHA, _SCOUT_DEPTH)[-1:]
     blind, seeing = (
         samples.signs * scout.predictors(training.scaling.apply(values))[0]
         for values in (faded, bulk.capped(samples.X, _CAP * bulk.spread))

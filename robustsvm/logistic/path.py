@@ -121,6 +121,7 @@ class _Walk:
         self._problem, self._lambdas, self._weights = problem, lambdas, weights
         self._recent = Path(np.array([problem.null_intercept]), _NONE, np.empty((1, 0)))
         self._bystanders = Bystanders(problem.X, problem.null_residuals, problem.null_gradient)
+        self._factored = 0  # how many columns the workspace's factor holds
         self._load(_NONE)
 
     def advance(self, rows: slice) -> Path:

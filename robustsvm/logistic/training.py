@@ -43,16 +43,19 @@ class TrainingSet:
         return Problem(self.values, self.signs, self.shares, alpha)
 
     def lasso(self, alpha: float, depth: float) -> Path:
-        """The one LASSO model at `depth` times the λ that would just empty it."""
+        """A LASSO path, down to `depth` times the λ that would just empty the model."""
         problem = self.problem(alpha)
         top = np.abs(problem.null_gradient).max(initial=0.0)
         lambdas = top * np.geomspace(1, depth, _PILOT_STEPS + 1)
-        return solve_path(problem, lambdas[1:], np.ones(self.values.shape[1]))[-1:]
+        return solve_path(problem, lambdas[1:], np.ones(self.values.shape[1]))
 
     def pilot(self, alpha: float, tall: bool) -> Floats:
-        """The sizes |β̃| of the slopes of a lightly penalised LASSO."""
+        """The sizes |β̃| of the LASSO's slopes, averaged along its path.
+
+        The path's end alone would favour the late entrants, which fit noise and wrong labels.
+        """
         path = self.lasso(alpha, 0.01 if tall else 0.05)
-        return np.abs(path.coefs_of(np.arange(self.values.shape[1]))[0])
+        return np.abs(path.coefs_of(np.arange(self.values.shape[1]))).mean(axis=0)
 
 
 @dataclass(frozen=True)
