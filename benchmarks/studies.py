@@ -81,8 +81,9 @@ def against_linprog() -> None:
         for nu in rng.choice(PUBLISHED_NU, 2, replace=False):
             rows = cohort.units != rng.choice(cohort.units)
             samples.append(time_linprog(Z[rows], cohort.codes[rows], kernel, nu)[0])
-        solves = len(PUBLISHED_NU) * (cohort.units.max() + 1)
-        ours, theirs = timed(partial(run, study, data, jobs=1))[0], solves * np.mean(samples)
+        ours, result = timed(partial(run, study, data, jobs=1))
+        solves = len(result.trials)  # linprog also stops at the first ν with no training error
+        theirs = solves * np.mean(samples)
         totals += solves, ours, theirs
         row(name, solves, f"{ours:.1f}", f"{theirs:,.0f}", f"{theirs / ours:.0f}x")
     row("The row", *(f"{total:,.0f}" for total in totals), f"{totals[2] / totals[1]:.0f}x")

@@ -11,9 +11,11 @@ from robustsvm.preprocess.projection import Projection
 from robustsvm.study.classifier import Normaliser
 from robustsvm.study.cleaning import averaged, cells_of, clean
 from robustsvm.study.folds import numbered, require_enough, units_of
+from robustsvm.study.methods import METHODS
 from robustsvm.study.spec import Study
 from robustsvm.study.task import Task, task_of
 from robustsvm.study.training import Training, compression, scaled_features
+from robustsvm.svm.columns import MAX_SAMPLES
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +104,13 @@ def _checked_task(study: Study, data: Dataset) -> Task:
     if len(task.classes) > 2 and (study.sensitivity or study.specificity):
         raise InputError(
             "A wanted sensitivity or specificity needs two classes. Name the positive."
+        )
+    samples = np.count_nonzero(task.codes(data.y) >= 0)
+    kernels = any(METHODS[name].family == "kernel" for name in study.method)
+    if kernels and samples > MAX_SAMPLES and not study.preprocessing.average:
+        raise InputError(
+            f"The SVMs take at most {MAX_SAMPLES:,} samples, and this task has {samples:,}. "
+            "Average each patient's samples, or use fewer."
         )
     spectral = {"spikes", "drift", "shift"} & set(study.stress.kinds if study.stress else ())
     if spectral and data.kind != "spectra":

@@ -10,13 +10,16 @@ from robustsvm.svm.expansion import winners
 
 
 def tuning_score(
-    training: Training, held_out: Sequence[Ints], scores: Sequence[Floats]
+    training: Training, held_out: Sequence[Ints], fold_scores: Sequence[Floats | None]
 ) -> dict[str, float]:
     """A candidate's accuracy on the inner folds, and the score that ranks it.
 
     Accuracy on a few patients moves in coarse steps, so the score averages it with the AUC.
     The published protocol ranks by accuracy alone.
     """
+    scores = [part for part in fold_scores if part is not None]
+    if len(scores) < len(held_out):  # the solver gave up on some fold
+        return {"accuracy": np.nan, "score": 0.0}
     rows = np.concatenate(held_out)
     right = winners(np.concatenate(scores)) == training.codes[rows]
     accuracy = float(np.average(right, weights=training.weights[rows]))

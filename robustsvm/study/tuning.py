@@ -10,13 +10,14 @@ import numpy as np
 
 from robustsvm.arrays import Floats, Ints
 from robustsvm.cancel import checkpoint
+from robustsvm.errors import SolverError
 from robustsvm.study.classifier import Classifier, Scorer
 from robustsvm.study.scoring import tuning_score
 from robustsvm.study.training import Fitted, Training
 
 Candidate = dict[str, Any]  # always holds "space"
 Fitter = Callable[[Candidate], Scorer]
-Judge = Callable[[Candidate], Floats]
+Judge = Callable[[Candidate], Floats | None]
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,8 @@ def _trials(training: Training, search: Search) -> list[Candidate]:
     judges = (_judge(part, training, rows, search) for part, rows in parts)
     if bayes:
         return _bayesian(training, search, list(judges), held_out)
+    if training.study.published:
+        return _until_perfect(training, search.grid, next(judges), held_out)
     # One fold at a time, so that only one fold's kernel columns are in memory.
     by_fold = [[judge(candidate) for candidate in search.grid] for judge in judges]
     return [
@@ -79,18 +82,33 @@ def _trials(training: Training, search: Search) -> list[Candidate]:
     ]
 
 
+def _until_perfect(
+    training: Training, grid: list[Candidate], judge: Judge, held_out: list[Ints]
+) -> list[Candidate]:
+    """The first candidate wins ties, so nothing after one with no training error can be chosen."""
+    trials: list[Candidate] = []
+    for candidate in grid:
+        trials.append(candidate | tuning_score(training, held_out, [judge(candidate)]))
+        if trials[-1]["score"] == 1:
+            break
+    return trials
+
+
 def _judge(part: Training, training: Training, rows: Ints, search: Search) -> Judge:
     """A function that fits a candidate on `part` and scores the given rows of `training`."""
     fitter = search.fitter(part)
     projected: dict[str, Floats] = {}
 
-    def judge(candidate: Candidate) -> Floats:
+    def judge(candidate: Candidate) -> Floats | None:
         checkpoint()
         space = candidate["space"]
         if space not in projected:
             projection, Z = part.inputs(space)
             projected[space] = Z if part is training else projection.apply(training.X[rows])
-        return fitter(candidate).decision(projected[space])
+        try:
+            return fitter(candidate).decision(projected[space])
+        except SolverError:  # such a candidate comes last; the others may well do
+            return None
 
     return judge
 

@@ -6,6 +6,7 @@ import streamlit as st
 
 from robustsvm.figures import performance
 from robustsvm.study.spec import Study
+from robustsvm.study.warm_up import compile_solvers
 from robustsvm.ui import show
 from robustsvm.ui.controls import preset
 from robustsvm.ui.datasets import catalog_source
@@ -14,9 +15,12 @@ from robustsvm.ui.result_view import verdict
 from robustsvm.ui.running import start_studies, watch
 from robustsvm.ui.workspace import Workspace
 
-_SLOT = "home"
 _DATASET = "breast-cancer"
-_STUDY = Study(method=("svm", "robust-svm", "svc"))
+# The baselines need no compiling, so a very first start has something to show at once.
+_STUDIES = {
+    "baselines": Study(method=("lda", "pls-da")),
+    "all": Study(method=("svm", "robust-svm", "lda", "pls-da")),
+}
 _SHARED = Workspace()  # public data only, computed once for all visitors
 
 
@@ -69,11 +73,18 @@ def live_comparison() -> None:
         "A comparison, computed on this machine",
         "569 breast biopsies, called malignant or benign by models that never saw them.",
     )
-    if _SLOT not in _SHARED.jobs:
-        start_studies(_SHARED, _SLOT, [_STUDY], catalog_source(_DATASET))
-    watch(_SLOT, _SHARED)
-    if _SLOT in _SHARED.shown:
-        result = _SHARED.shown[_SLOT][1].result
+    if not _SHARED.jobs:
+        for slot, study in _STUDIES.items():
+            start_studies(_SHARED, slot, [study], catalog_source(_DATASET))
+        _SHARED.start("solvers", "Compiling", lambda _: compile_solvers())
+    for slot in _STUDIES:
+        if slot not in _SHARED.shown:
+            watch(slot, _SHARED)
+            break
+    if _SHARED.shown:
+        result = list(_SHARED.shown.values())[-1][1].result
+        if len(_SHARED.shown) < len(_STUDIES):
+            st.caption("The baselines are in. The robust SVM joins them once its solver is ready.")
         verdict(result)
-        show.chart(performance.accuracy(result), "Accuracy", _SLOT)
+        show.chart(performance.accuracy(result), "Accuracy", "home")
         st.caption(f"Data: {result.about.credit}")

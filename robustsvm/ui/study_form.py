@@ -20,7 +20,10 @@ KERNELS = {name: sentence(title) for name, title in KERNEL_TITLES.items()}
 ALPHAS = {0.0: "0 (control)"} | {a: f"{a:g}" for a in PAPER_ALPHAS} | {"tune": "Tuned"}
 NORMS = {2.0: "Sphere, ℓ2", 1.0: "Diamond, ℓ1", math.inf: "Box, ℓ∞"}
 KERNEL_HELP = "The shape that the boundary between the classes can take."
-NORM_HELP = "The shape of the region in which each sample may truly lie."
+NORM_HELP = (
+    "The shape of the region in which each sample may truly lie. The model guards against the "
+    "sphere around it, so a diamond acts as a sphere does."
+)
 
 
 def methods(slot: str, default: Sequence[str]) -> list[str]:

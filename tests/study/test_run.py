@@ -8,10 +8,12 @@ import pytest
 from robustsvm import Dataset, InputError, Study, run
 from robustsvm.cancel import CancelledError, cancellable
 from robustsvm.data.simulate import simulate_counts, simulate_raman
+from robustsvm.errors import SolverError
 from robustsvm.study import cleaning
 from robustsvm.study.contamination import contaminate
 from robustsvm.study.methods import METHODS
 from robustsvm.study.selection import selected, suspects
+from robustsvm.svm.trainer import SVMTrainer
 from tests.cohorts import cohort
 
 SPECTRA = simulate_raman(n_patients=18, replicates=4, n_points=200)
@@ -173,3 +175,22 @@ def test_stress_starts_at_the_clean_score_and_does_harm(target):
     assert set(curves.groups) == set(kinds)
     assert curves.first().tolist() == pytest.approx([result.metrics["accuracy"][0]] * len(kinds))
     assert curves.last().mean() < curves.first().mean() - 0.03
+
+
+def test_a_candidate_that_cannot_be_certified_is_passed_over(monkeypatch):
+    fit = SVMTrainer.fit
+
+    def failing(self, nu, *arguments):
+        if nu > 1:
+            raise SolverError("Too hard.")
+        return fit(self, nu, *arguments)
+
+    monkeypatch.setattr(SVMTrainer, "fit", failing)
+    assert set(run(Study(method="svm", nu=[1, 10]), cohort()).fits["nu"]) == {1}
+    with pytest.raises(SolverError, match="Too hard"):
+        run(Study(method="svm", nu=[10, 30]), cohort())
+
+
+def test_too_many_samples_for_an_svm_are_refused_before_any_fit():
+    with pytest.raises(InputError, match="at most 50,000 samples"):
+        run(Study(method="svc"), cohort(patients=60, replicates=1000, features=2))

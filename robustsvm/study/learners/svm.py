@@ -96,9 +96,11 @@ def _published_fitter(training: Training) -> Fitter:
     spreads = class_radii(training.inputs("plain")[1], training.codes, 1.0)
 
     def fit(candidate: Candidate) -> KernelExpansion:
-        trainer = _anchor(whole, candidate, norm).fork()
-        eta = candidate["rho"] * spreads
-        return trainer.fit(candidate["nu"], eta, norm, weights, threshold="published").expansion
+        key = "fit", *candidate.values()
+        if key not in training.memo:  # the chosen candidate is asked for again
+            trainer, eta = _anchor(whole, candidate, norm).fork(), candidate["rho"] * spreads
+            training.memo[key] = trainer.fit(candidate["nu"], eta, norm, weights, "published")
+        return training.memo[key].expansion
 
     return fit
 
