@@ -52,7 +52,11 @@ class Bystanders:
         overlap = 0.999999 * (first @ last)
         mix = residuals @ plane.T @ [[1, -overlap], [-overlap, 1]] / (1 - overlap**2)
         rest = residuals - mix @ plane
-        in_plane = np.abs(mix @ [first_gradient, last_gradient]).max(axis=0)
+        # |a g + b h| ≤ (|a|/A + |b|/B) max(A|g|, B|h|), which is tight for A, B of the two ends.
+        sizes = np.abs(mix)
+        ends = sizes[0].sum(), sizes[-1].sum()
+        peaks = np.maximum(np.abs(ends[0] * first_gradient), np.abs(ends[1] * last_gradient))
+        in_plane = (sizes / ends).sum(axis=1).max() * peaks
         means, spreads = self._moments
         length = np.sqrt(np.einsum("ij,ij->i", rest, rest).max())
         return in_plane + spreads * length + means * np.abs(rest.sum(axis=1)).max()

@@ -18,7 +18,6 @@ from robustsvm.logistic import checks, newton
 from robustsvm.logistic.bystanders import Bystanders
 from robustsvm.logistic.loss import margin_terms
 
-_BLOCK = 10
 _NONE = np.empty(0, np.intp)
 
 
@@ -105,7 +104,8 @@ def solve_path(problem: Problem, lambdas: Floats, weights: Floats) -> Path:
     A column's weight must not grow as λ falls.
     """
     walk = _Walk(problem, lambdas, np.broadcast_to(weights, (len(lambdas), problem.X.shape[1])))
-    blocks = [walk.advance(slice(row, row + _BLOCK)) for row in range(0, len(lambdas), _BLOCK)]
+    size = 13 if len(problem.X) <= 150 else 10  # the bystanders' bound loosens with more samples
+    blocks = [walk.advance(slice(row, row + size)) for row in range(0, len(lambdas), size)]
     columns = np.unique(np.concatenate([block.columns for block in blocks]))
     return Path(
         np.concatenate([block.intercepts for block in blocks]),
@@ -126,7 +126,7 @@ class _Walk:
 
     def advance(self, rows: slice) -> Path:
         """Solve these rows, adding candidates until no other column breaks its condition."""
-        spare = 50 + 2 * len(self._recent.columns)
+        spare = 80 + 2 * len(self._recent.columns)
         likely = self._bystanders.likeliest(self._weights[rows][-1], spare)
         path, residuals = self._descend(rows, self._recent, likely, follow=True)
         if len(path.columns) < self._problem.X.shape[1]:
