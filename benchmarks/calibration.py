@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import norm
 
+from benchmarks.common import header, row
 from robustsvm.data.splits import stratified_splits
 from robustsvm.study.comparison import LEVEL, p_value_of, paired_difference
 from robustsvm.study.metrics import measure
@@ -21,14 +22,16 @@ def simulate(
     return own + rng.normal(0, 0.3**0.5, own.shape) + np.outer(codes - 0.5, shifts), codes, owner
 
 
-def false_claims(patients: int, folds: int, repeats: int, runs: int, edge: float = 0.0) -> float:
-    """Two nearest-mean classifiers, each on features of its own that are equally informative.
+def false_claims(
+    patients: int, folds: int, repeats: int, runs: int, shifts: tuple[float, float] = (0.5, 0.5)
+) -> float:
+    """Two nearest-mean classifiers, each on eight features of its own, shifted by class.
 
-    With an `edge`, the first one's features are better, and this is the power of the test.
+    With unequal `shifts` the first is truly better, and this is the power of the test.
     """
     rng, claims = np.random.default_rng(0), 0
     for _ in range(runs):
-        X, codes, owner = simulate(rng, patients, 5, np.repeat([0.5 + edge, 0.5], 8))
+        X, codes, owner = simulate(rng, patients, 5, np.repeat(shifts, 8))
         parts: list[dict[str, np.ndarray]] = []
         for repeat in range(repeats):
             fold_of, calls = np.empty_like(codes), np.empty((2, len(codes)), dtype=int)
@@ -71,30 +74,31 @@ def interval_coverage(
 
 
 def main() -> None:
-    print("| Patients | Folds | Repeats | A winner among equals | A winner with a real edge |")
-    print("|---|---|---|---|---|")
-    for patients in (30, 100):
-        for folds, repeats in ((5, 1), (5, 5), (10, 1), (10, 5), (patients, 1)):
-            false = false_claims(patients, folds, repeats, 1000)
-            true = false_claims(patients, folds, repeats, 300, edge=0.5)
-            print(f"| {patients} | {folds} | {repeats} | {false:.1%} | {true:.0%} |", flush=True)
-    print(
-        "\n| Patients | Replicates | True accuracy | Accuracy | Sensitivity | Precision "
-        "| MCC | AUC |"
+    header(
+        "Patients", "Folds", "Repeats", "Equal, no signal", "Equal, with signal", "One is better"
     )
-    print("|---|---|---|---|---|---|---|---|")
-    for patients, replicates, shift in (
-        (20, 1, 2),
-        (20, 10, 2),
-        (60, 1, 2),
-        (60, 10, 2),
-        (60, 1, 3.5),
-        (60, 10, 3.5),
-    ):
-        shares = " | ".join(
-            f"{s:.0%}" for s in interval_coverage(patients, replicates, 1000, shift).values()
-        )
-        print(f"| {patients} | {replicates} | {norm.cdf(shift / 2):.0%} | {shares} |", flush=True)
+    for patients in (30, 100):
+        for folds, repeats in ((5, 1), (5, 5), (10, 3), (patients, 1)):
+            cases = ((0, 0), (0.5, 0.5), (1, 0.5))
+            shares = [false_claims(patients, folds, repeats, 1000, shifts) for shifts in cases]
+            row(patients, folds, repeats, *(f"{share:.1%}" for share in shares))
+    header(
+        "Patients",
+        "Replicates",
+        "True accuracy",
+        "Accuracy",
+        "Sensitivity",
+        "Precision",
+        "MCC",
+        "AUC",
+    )
+    for patients, shift in ((20, 2), (60, 2), (60, 3.5)):
+        for replicates in (1, 10):
+            shares = [
+                norm.cdf(shift / 2),
+                *interval_coverage(patients, replicates, 1000, shift).values(),
+            ]
+            row(patients, replicates, *(f"{share:.0%}" for share in shares))
 
 
 if __name__ == "__main__":

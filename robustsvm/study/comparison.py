@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.special import stdtr, stdtrit
 
 from robustsvm.study.methods import METHODS, Row, is_held_out
+from robustsvm.study.metrics import is_right
 from robustsvm.study.result import Result, rows_of
 
 LEVEL = 0.05
@@ -46,7 +47,7 @@ def paired_difference(first: pd.DataFrame, second: pd.DataFrame) -> tuple[float,
     A few folds can agree by luck, and repeats reuse the same patients, so it is never taken below
     the variance over patients under the same correction. Each part brings its degrees of freedom.
     """
-    gains = _right(first).astype(float) - _right(second)
+    gains = is_right(first).astype(float) - is_right(second)
     folds = first.groupby(["repeat", "fold"]).ngroup().to_numpy()
     patients = pd.factorize(first["patient"])[0]
     n_folds, n_patients, per_repeat = folds.max() + 1, patients.max() + 1, first["fold"].nunique()
@@ -60,10 +61,6 @@ def paired_difference(first: pd.DataFrame, second: pd.DataFrame) -> tuple[float,
 
 def p_value_of(difference: Any, error: Any, freedom: Any) -> Any:
     return 2 * stdtr(freedom, -abs(difference) / error)
-
-
-def _right(predictions: pd.DataFrame) -> np.ndarray:
-    return (predictions["label"] == predictions["predicted"]).to_numpy()
 
 
 def _variance_of_mean(values: np.ndarray, clusters: np.ndarray) -> float:

@@ -1,7 +1,8 @@
 """Metrics of held-out predictions, each with a 95% interval from resampling patients.
 
 Patients are resampled by random weights (the Bayesian bootstrap), so no draw loses a class.
-One imaginary patient, part right and part wrong, keeps a perfect score from looking certain.
+An interval also spans the draws with an imaginary right and wrong patient added, which keeps
+a perfect score on ten patients from looking certain.
 """
 
 from collections.abc import Sequence
@@ -9,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from robustsvm.arrays import Floats, Ints
+from robustsvm.arrays import Bools, Floats, Ints
 from robustsvm.study.scoring import one_versus_all, weighted_auc
 
 KEYS = ["method", "variant", "scenario"]
@@ -36,43 +37,44 @@ def measure(predictions: pd.DataFrame, classes: Sequence[str]) -> dict[str, floa
     """Every metric of one method's predictions, with `_low` and `_high` for its interval."""
     rng = np.random.default_rng(0)
     patients = pd.factorize(predictions["patient"], sort=True)[0]
-    # Row 0 is the cohort as it is, and gives the estimates.
-    weights = np.vstack(
-        [np.ones(patients.max() + 1), rng.exponential(size=(_DRAWS, patients.max() + 1))]
-    )
+    weights = rng.exponential(size=(1 + _DRAWS, patients.max() + 1))
+    weights[0] = 1  # the cohort as it is, which gives the estimates
     truth, called = (codes_of(predictions[name], classes) for name in ("label", "predicted"))
     per_patient = confusion(truth, called, len(classes), patients)
     sizes = per_patient.sum(axis=(1, 2))
-    matrices = np.tensordot(weights, per_patient, axes=1)
-    present = (matrices[0].sum(axis=1) > 0)[:, None]
-    imaginary = rng.gamma(1 / len(classes) ** 2, sizes.mean(), matrices[1:].shape)
-    matrices[1:] += imaginary * present
     own_accuracy = np.trace(per_patient, axis1=1, axis2=2) / sizes
     votes = patient_calls(predictions, classes)
-    voters = pd.factorize(votes["patient"], sort=True)[0]
+    vote_weights = weights[:, pd.factorize(votes["patient"], sort=True)[0]]
     auc, pooled = _auc(predictions, truth, classes, weights, patients)
-    rarest = np.count_nonzero(per_patient.sum(axis=2), axis=0)[present[:, 0]].min()
-    draws = rates(matrices) | {
-        "auc": _shrunk(auc, rarest, rng),
-        "group_accuracy": _mean(own_accuracy, weights, rng),
-        "vote_accuracy": _mean(
-            (votes["label"] == votes["predicted"]).to_numpy(), weights[:, voters], rng
-        ),
+    matrices = np.tensordot(weights, per_patient, axes=1)
+    means = {
+        "auc": auc,
+        "group_accuracy": weights @ own_accuracy / weights.sum(axis=1),
+        "vote_accuracy": vote_weights @ is_right(votes) / vote_weights.sum(axis=1),
     }
+
+    by_class = np.count_nonzero(per_patient.sum(axis=2), axis=0)
+    imaginary = rng.gamma(2 / len(classes) ** 2, sizes.mean(), matrices.shape)
+    doubted = rates(matrices + imaginary * (by_class > 0)[:, None])
+    for name, draws in means.items():
+        count = by_class[by_class > 0].min() if name == "auc" else len(sizes)
+        right, wrong = rng.gamma(0.5, size=(2, len(draws)))
+        doubted[name] = (count * draws + right) / (count + right + wrong)
+
     measured: dict[str, float | bool] = {}
-    for name, values in draws.items():
-        low, high = np.percentile(values[1:], [2.5, 97.5])
-        measured |= {
-            name: values[0],
-            f"{name}_low": np.minimum(low, values[0]),
-            f"{name}_high": np.maximum(high, values[0]),
-        }
+    for name, draws in (rates(matrices) | means).items():
+        ends = [draws[0], *np.percentile([draws, doubted[name]], [2.5, 97.5], axis=1).flat]
+        measured |= {name: draws[0], f"{name}_low": np.min(ends), f"{name}_high": np.max(ends)}
     return measured | {
         "group_accuracy_sd": own_accuracy.std(ddof=1) if len(sizes) > 1 else np.nan,
         "majority_rate": np.bincount(truth).max() / len(truth),
         "auc_pooled": pooled,
         "collapsed": bool((called == called[0]).all()),
     }
+
+
+def is_right(predictions: pd.DataFrame) -> Bools:
+    return (predictions["label"] == predictions["predicted"]).to_numpy()
 
 
 def codes_of(labels: pd.Series, classes: Sequence[str]) -> Ints:
@@ -169,17 +171,6 @@ def _auc(
         for is_class, column in one_versus_all(truth[rows], scores[rows])
     ]
     return np.mean(areas, axis=0) if areas else np.full(len(weights), np.nan), pooled
-
-
-def _mean(values: Floats, weights: Floats, rng: np.random.Generator) -> Floats:
-    return _shrunk(weights @ values / weights.sum(axis=1), weights.shape[1], rng)
-
-
-def _shrunk(draws: Floats, patients: int, rng: np.random.Generator) -> Floats:
-    """Add half a patient who is always right and half a one who is always wrong."""
-    right, wrong = rng.gamma(0.5, size=(2, len(draws)))
-    right[0] = wrong[0] = 0
-    return (patients * draws + right) / (patients + right + wrong)
 
 
 def _ratio(top: Floats, bottom: Floats, otherwise: float) -> Floats:
