@@ -36,7 +36,7 @@ class Bystanders:
         columns = np.flatnonzero(doubtful)
         if not len(columns):
             return columns
-        if 8 * len(columns) < len(doubtful):
+        if 3 * len(columns) < len(doubtful):
             gradients = residuals @ self._X[:, columns]
         else:
             gradients = (residuals @ self._X)[:, columns]
