@@ -4,14 +4,13 @@ With the signs of the non-zero coefficients fixed the objective is smooth, so a 
 with a Cholesky factor. The factor is kept from one λ to the next until the curvature has drifted.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
-from robustsvm.arrays import Floats, Ints
+from robustsvm.arrays import Floats
 from robustsvm.logistic import cholesky
 from robustsvm.logistic.columns import combine, kernel, products
 from robustsvm.logistic.loss import margin_terms
+from robustsvm.logistic.workspace import Workspace
 
 # The optimality conditions hold to this share of each column's penalty...
 KKT_TOLERANCE = 1e-4
@@ -20,40 +19,6 @@ _GAIN_TOLERANCE = 1e-9
 _MAX_STEPS = 1000
 _MAX_DRIFT = 0.15
 _MAX_HALVINGS = 100
-
-
-class Workspace(NamedTuple):
-    """A problem on m columns and n samples, with the solver's buffers."""
-
-    columns: Floats  # (m, n), each sample multiplied by its label's sign; row 0 is the intercept
-    shares: Floats  # (n,) sample weights that sum to 1
-    alpha: float
-    margins: Floats  # (n,)
-    slopes: Floats  # (n,) derivative of the loss in each margin
-    curvature: Floats  # (n,)
-    factored: Floats  # (n,) the curvature that `factor` was built from
-    scratch: Floats  # (n,)
-    factor: Floats
-    active: Ints  # the factor's columns, in its order
-    listed: Ints  # a passing list of columns
-    signs: Floats  # (m,) ±1 for the factor's columns, else 0
-    gradient: Floats  # the loss's gradient, in the order of `listed`
-    origin: Floats  # (m,) where the current step started
-    target: Floats  # (m,) where it would end
-    pull: Floats  # minus the objective's gradient, in the factor's order
-    step: Floats  # the Newton step, in the factor's order
-
-
-def workspace(columns: Floats, shares: Floats, alpha: float) -> Workspace:
-    m, n = columns.shape
-    room = min(m, 4 * n + 16)  # an optimum needs at most n columns; the rest is for those passing
-    margins, slopes, curvature, factored, scratch = np.zeros((5, n))
-    signs, gradient, origin, target, pull, step = np.zeros((6, m))
-    return Workspace(
-        columns, shares, alpha, margins, slopes, curvature, factored, scratch,
-        np.empty((room, room)), np.zeros(room, np.intp), np.zeros(m, np.intp),
-        signs, gradient, origin, target, pull, step,
-    )  # fmt: skip
 
 
 @kernel

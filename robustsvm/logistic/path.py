@@ -17,6 +17,7 @@ from robustsvm.errors import InputError
 from robustsvm.logistic import checks, newton
 from robustsvm.logistic.bystanders import Bystanders
 from robustsvm.logistic.loss import margin_terms
+from robustsvm.logistic.workspace import Workspace, hand_over, workspace
 
 _NONE = np.empty(0, np.intp)
 
@@ -122,7 +123,7 @@ class _Walk:
         self._recent = Path(np.array([problem.null_intercept]), _NONE, np.empty((1, 0)))
         self._bystanders = Bystanders(problem.X, problem.null_residuals, problem.null_gradient)
         self._factored = 0  # how many columns the workspace's factor holds
-        self._load(_NONE)
+        self._columns, self._workspace = _NONE, self._workspace_for(_NONE)
 
     def advance(self, rows: slice) -> Path:
         """Solve these rows, adding candidates until no other column breaks its condition."""
@@ -151,7 +152,7 @@ class _Walk:
         wanted[start.columns] = wanted[extra] = True
         columns = np.flatnonzero(wanted)
         if not np.array_equal(columns, self._columns):
-            self._load(columns)
+            self._switch_to(columns)
         lambdas = self._lambdas[max(rows.start - 2 * follow, 0) : rows.stop]
         coefs = np.zeros((len(lambdas), 1 + len(columns)))
         coefs[: len(start.intercepts), 0] = start.intercepts
@@ -167,10 +168,18 @@ class _Walk:
             warnings.warn("The DPD solver stopped short of an optimum.", RuntimeWarning, 2)
         return Path(coefs[-count:, 0], columns, coefs[-count:, 1:]), slopes * self._problem.signs
 
-    def _load(self, columns: Ints) -> None:
+    def _switch_to(self, columns: Ints) -> None:
+        places = np.full(1 + self._problem.X.shape[1], -1)  # the intercept comes first
+        places[0], places[1 + columns] = 0, np.arange(1, 1 + len(columns))
+        old, new = self._workspace, self._workspace_for(columns)
+        self._factored = hand_over(
+            old, new, self._factored, places[np.append(0, 1 + self._columns)]
+        )
+        self._workspace, self._columns = new, columns
+
+    def _workspace_for(self, columns: Ints) -> Workspace:
         problem = self._problem
         signed = np.empty((1 + len(columns), len(problem.signs)))
         signed[0] = problem.signs
         np.multiply(problem.X.T[columns], problem.signs, out=signed[1:])
-        self._workspace = newton.workspace(signed, problem.shares, problem.alpha)
-        self._columns, self._factored = columns, 0
+        return workspace(signed, problem.shares, problem.alpha)
