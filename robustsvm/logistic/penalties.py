@@ -38,4 +38,4 @@ def lambda_grid(penalty: Penalty, pilot: Floats, null_gradient: Floats, tall: bo
     else:
         entries = null_gradient / penalty_weights(penalty, pilot, np.empty(0))
     depth = _DEPTHS[penalty] / (10 if tall else 1)
-    return max(entries.max(initial=0.0), 1e-14) * np.geomspace(1, depth, _GRID_SIZE)
+    return (entries.max(initial=0.0) or 1.0) * np.geomspace(1, depth, _GRID_SIZE)

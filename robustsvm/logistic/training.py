@@ -42,12 +42,16 @@ class TrainingSet:
     def problem(self, alpha: float) -> Problem:
         return Problem(self.values, self.signs, self.shares, alpha)
 
+    def pulls(self, alpha: float) -> Floats:
+        """The size of each slope's gradient at the null model, where it exceeds rounding error."""
+        sizes = np.abs(self.problem(alpha).null_gradient)
+        return np.where(sizes > 1e-14, sizes, 0.0)
+
     def lasso(self, alpha: float, depth: float) -> Path:
         """A LASSO path, down to `depth` times the λ that would just empty the model."""
-        problem = self.problem(alpha)
-        top = np.abs(problem.null_gradient).max(initial=0.0)
+        top = self.pulls(alpha).max(initial=0.0) or 1.0
         lambdas = top * np.geomspace(1, depth, _PILOT_STEPS + 1)
-        return solve_path(problem, lambdas[1:], np.ones(self.values.shape[1]))
+        return solve_path(self.problem(alpha), lambdas[1:], np.ones(self.values.shape[1]))
 
     def pilot(self, alpha: float, tall: bool) -> Floats:
         """The sizes |β̃| of the LASSO's slopes, averaged along its path.
@@ -68,8 +72,7 @@ class Objective:
     pilot: Floats
 
     def lambdas(self, tall: bool) -> Floats:
-        gradient = np.abs(self.training.problem(self.alpha).null_gradient)
-        return lambda_grid(self.penalty, self.pilot, gradient, tall)
+        return lambda_grid(self.penalty, self.pilot, self.training.pulls(self.alpha), tall)
 
     def path(self, lambdas: Floats) -> Path:
         weights = penalty_weights(self.penalty, self.pilot, lambdas)
