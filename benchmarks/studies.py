@@ -107,7 +107,8 @@ def second_core() -> None:
         ("The same, bcell-all", genes, load("bcell-all")),
     ]
     for title, study, data in studies:
-        two, one = (timed(partial(run, study, data, jobs=jobs))[0] for jobs in (2, 1))
+        prepare(study, data)  # so that both runs find the cleaned spectra cached
+        two, one = (timed(partial(run, study, data, jobs=jobs), repeats=2)[0] for jobs in (2, 1))
         row(title, f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}x")
 
 

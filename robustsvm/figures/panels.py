@@ -42,8 +42,13 @@ class Section:
 
 
 def robust_first(entries: Sequence[Row]) -> Row:
-    """The row to show first: a robust one, and of several α the default."""
-    return max(entries, key=lambda e: (METHODS[e[0]].ordinary is not None, "alpha=0.5" in e[1]))
+    """The row to show first: a robust one, and of several the default α and penalty."""
+
+    def merit(entry: Row) -> tuple[bool, ...]:
+        method = METHODS[entry[0]]
+        return method.ordinary is not None, "alpha=0.5" in entry[1], method.penalty == "adaptive"
+
+    return max(entries, key=merit)
 
 
 def sparse_entries(result: Result) -> list[Row]:

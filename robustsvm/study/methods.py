@@ -43,7 +43,7 @@ METHODS = {
     "majority": Method("Majority class", "baseline", f"{_BASELINES}:fit_majority"),
 }
 SVM_COMPARISON = ("svm", "robust-svm", "svc")
-LOGISTIC_COMPARISON = ("lasso", "ad-lasso", "ad-dpd-lasso")
+LOGISTIC_COMPARISON = ("lasso", "dpd-lasso", "ad-lasso", "ad-dpd-lasso")
 PAPER_METHODS = ("lasso", "ad-lasso", "aw-lasso", "ad-dpd-lasso", "aw-dpd-lasso")
 PAPER_ALPHAS = (0.1, 0.3, 0.5, 0.7, 1.0)
 KERNEL_TITLES = {

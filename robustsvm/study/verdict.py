@@ -41,7 +41,12 @@ def judge(result: Result) -> Verdict:
     ]
     if not result.stress.empty:
         findings.insert(0, _stress_finding(result))
-    notes = [*_against_majority(result), *_collapses(result), *_against_chance(result)]
+    notes = [
+        *(_highest(result) if len(table) else ()),
+        *_against_majority(result),
+        *_collapses(result),
+        *_against_chance(result),
+    ]
     notes += _circumstances(result, len(table), confounding)
     return Verdict(
         _batch_warning(result, confounding), tuple(findings), tuple(notes), table, confounding
@@ -121,6 +126,15 @@ def _batch_warning(result: Result, confounding: Confounding | None) -> str:
         f"The batch alone predicts the class of {confounding.accuracy:.0%} of the patients "
         f"(the commonest class holds {confounding.majority_rate:.0%}): {consequence}."
     )
+
+
+def _highest(result: Result) -> list[str]:
+    metrics = result.metrics
+    clean = metrics[(metrics["scenario"] == "clean") & metrics["variant"].map(is_held_out)]
+    best = clean[clean["accuracy"] == clean["accuracy"].max()]
+    who = _title(best.iloc[0]) if len(best) == 1 else f"{len(best)} methods alike"
+    where = " on clean data" if len(result.scenarios) > 1 or result.study.stress else ""
+    return [f"The highest accuracy{where} is {best['accuracy'].iloc[0]:.1%}, by {who}."]
 
 
 def _against_majority(result: Result) -> list[str]:
