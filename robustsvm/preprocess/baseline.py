@@ -7,8 +7,7 @@ from robustsvm.arrays import Floats
 from robustsvm.cancel import checkpoint
 from robustsvm.preprocess.step import ROUNDING, SpectrumStep, axis_or_even, without_rounding_noise
 
-_TOLERANCE = 1e-3
-_MOST_ITERATIONS = 250
+_MOST_ITERATIONS = 20_000
 _kernel = njit(nogil=True, cache=True, fastmath={"reassoc", "contract"})
 
 
@@ -19,7 +18,14 @@ class PolynomialBaseline(SpectrumStep):
     et al. (2007), which allows for noise. Both give pybaselines' results, compiled.
     """
 
-    def __init__(self, degree: int = 6, improved: bool = True, axis: Floats | None = None) -> None:
+    def __init__(
+        self,
+        degree: int = 6,
+        improved: bool = True,
+        axis: Floats | None = None,
+        tolerance: float = 1e-3,
+    ) -> None:
+        self.tolerance = tolerance
         self.degree = degree
         self.improved = improved
         self.axis = axis
@@ -32,7 +38,8 @@ class PolynomialBaseline(SpectrumStep):
         fit = _imodpoly if self.improved else _modpoly
         baselines = np.empty_like(spectra)
         for clipped, baseline in zip(spectra.copy(), baselines, strict=True):
-            fit(clipped, basis, baseline)
+            checkpoint()
+            fit(clipped, basis, baseline, self.tolerance)
         return without_rounding_noise(spectra - baselines, spectra)
 
 
@@ -56,7 +63,7 @@ class ArPLSBaseline(SpectrumStep):
 
 
 @_kernel
-def _modpoly(y: Floats, basis: Floats, baseline: Floats) -> None:
+def _modpoly(y: Floats, basis: Floats, baseline: Floats, tolerance: float) -> None:
     """Write the baseline of `y`, which is overwritten. The rows of `basis` are orthonormal."""
     coefficients = np.zeros(len(basis))
     _project(y, basis, basis, coefficients, baseline)
@@ -64,12 +71,12 @@ def _modpoly(y: Floats, basis: Floats, baseline: Floats) -> None:
         _clip(y, baseline, 0.0)
         previous = coefficients.copy()
         _project(y, basis, basis, coefficients, baseline)
-        if _squared_distance(coefficients, previous) <= _TOLERANCE**2 * _dot(previous, previous):
+        if _squared_distance(coefficients, previous) <= tolerance**2 * _dot(previous, previous):
             break
 
 
 @_kernel
-def _imodpoly(y: Floats, basis: Floats, baseline: Floats) -> None:
+def _imodpoly(y: Floats, basis: Floats, baseline: Floats, tolerance: float) -> None:
     """As `_modpoly`, but clip one SD of the residual higher, and leave out the clearest bands."""
     coefficients = np.zeros(len(basis))
     _project(y, basis, basis, coefficients, baseline)
@@ -81,7 +88,7 @@ def _imodpoly(y: Floats, basis: Floats, baseline: Floats) -> None:
         _clip(y, baseline, deviation)
         _project(y, masked, basis, coefficients, baseline)
         previous, deviation = deviation, _residual_sd(y, baseline)
-        if abs(deviation - previous) <= _TOLERANCE * deviation:
+        if abs(deviation - previous) <= tolerance * deviation:
             break
 
 

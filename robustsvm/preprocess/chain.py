@@ -127,7 +127,8 @@ def _despiker(settings: SpectraSettings, axis: Floats) -> SpectrumStep:
 def _baseline(settings: SpectraSettings, axis: Floats) -> SpectrumStep:
     if settings.baseline == "arpls":
         return ArPLSBaseline(settings.baseline_stiffness)
-    return PolynomialBaseline(settings.baseline_degree, settings.baseline == "imodpoly", axis)
+    improved = settings.baseline == "imodpoly"
+    return PolynomialBaseline(settings.baseline_degree, improved, axis, settings.baseline_tolerance)
 
 
 def _chunks(blocks: Sequence[SpectraBlock]) -> Iterator[SpectraBlock]:

@@ -67,6 +67,13 @@ class SpectraSettings(Settings):
     baseline_degree: int = Field(
         default=6, ge=0, le=15, description="The degree of the ModPoly or IModPoly polynomial."
     )
+    baseline_tolerance: float = Field(
+        default=1e-3,
+        ge=1e-12,
+        le=0.1,
+        description="The polynomial is refitted until it changes by less than this share. A small "
+        "value sinks ModPoly to the bottom of the noise, and takes longer.",
+    )
     baseline_stiffness: float = Field(
         default=1e5,
         ge=1,
@@ -121,4 +128,5 @@ PUBLISHED_SPECTRA = SpectraSettings(
     crop_to=1600,
     n_points=991,
     baseline="modpoly",
+    baseline_tolerance=1e-7,  # its authors iterate to 1e-11, which changes no spectrum visibly
 )

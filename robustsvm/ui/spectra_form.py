@@ -39,6 +39,7 @@ STEPS: dict[str, dict[str, Control]] = {
             {"imodpoly": "IModPoly", "modpoly": "ModPoly", "arpls": "arPLS", "off": "Off"},
         ),
         "baseline_degree": ("Degree", (0, 15, 1)),
+        "baseline_tolerance": ("Tolerance", (1e-12, 0.1, 1e-3)),
         "baseline_stiffness": ("Stiffness of arPLS", (1.0, 1e12, 1e5)),
     },
     "Savitzky–Golay filter": {
@@ -62,7 +63,9 @@ STEPS: dict[str, dict[str, Control]] = {
 _ONLY_WITH: dict[str, tuple[str, tuple[Any, ...]]] = {
     **dict.fromkeys(["saturated_share", "zero_share", "zeros"], ("drop_bad", (True,))),
     "spike_threshold": ("spikes", ("narrow", "whitaker-hayes")),
-    "baseline_degree": ("baseline", ("modpoly", "imodpoly")),
+    **dict.fromkeys(
+        ["baseline_degree", "baseline_tolerance"], ("baseline", ("modpoly", "imodpoly"))
+    ),
     "baseline_stiffness": ("baseline", ("arpls",)),
     **dict.fromkeys(["smooth_window", "smooth_degree", "smooth_derivative"], ("smooth", (True,))),
 }
