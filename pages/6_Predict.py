@@ -84,7 +84,7 @@ with page("Predict", "What does a model say about new samples, and how surely?")
         show.download("Save the model", model.to_bytes, "model.rsmodel")
 
     st.header("2. New samples", anchor=False)
-    upload = uploader("new")
+    upload = uploader("new", model.read)
     if upload.files:
         overrides(upload, "new")
     elif not st.toggle("No files at hand? Try the model on the dataset above"):

@@ -71,7 +71,7 @@ def predict(model_file: Path, flags: Flags, out: Path) -> None:
 
     _refuse_to_overwrite(out, flags, model_file)
     model = Model.open(model_file)
-    data = dataset_from(flags, keep_unlabelled=True)
+    data = dataset_from(flags, model.read)
     prediction = model.predict(data)
     files = {out: prediction.samples}
     if data.groups is not None:

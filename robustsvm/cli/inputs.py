@@ -1,5 +1,6 @@
 """From flags to a Dataset."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ def given(flags: Flags) -> Flags:
     return {name: value for name, value in flags.items() if value not in (None, ())}
 
 
-def dataset_from(flags: Flags, **more: Any) -> Dataset:
+def dataset_from(flags: Flags, reader: Callable[..., Dataset] = read) -> Dataset:
     sources = flags["data"]
     options = {name: value for name, value in given(flags).items() if name in READ_FLAGS}
     if len(sources) == 1 and sources[0] in CATALOG and not Path(sources[0]).is_file():
@@ -27,13 +28,10 @@ def dataset_from(flags: Flags, **more: Any) -> Dataset:
         if not Path(source).exists():
             raise InputError(f"{source} is no file, folder or catalog name ({', '.join(CATALOG)}).")
     try:
-        return read(*sources, **options, **more)
+        return reader(*sources, **options)
     except AmbiguousInputError as question:
-        if not question.option:
-            raise
-        answers = " or ".join(f'"{choice}"' for choice in question.choices)
-        hint = f"--{question.option.replace('_', '-')} {answers}".strip()
-        raise InputError(f"{question} Answer with {hint}.") from None
+        flag = f" The flag is --{question.option.replace('_', '-')}." if question.option else ""
+        raise InputError(f"{question}{flag}") from None
 
 
 def _with_roles(data: Dataset, options: Flags) -> Dataset:

@@ -12,6 +12,7 @@ from robustsvm.data.catalog import load
 from robustsvm.errors import InputError
 from robustsvm.figures.paper_tables import (
     GENE_NOTES,
+    LEGEND,
     RAMAN_NOTES,
     gene_accuracy,
     gene_contents,
@@ -21,8 +22,6 @@ from robustsvm.papers import genes, raman
 from robustsvm.report.html import Item, page
 from robustsvm.study.archive import require_writable, write_atomically
 from robustsvm.study.export import to_csv
-
-_LEGEND = "Ours, then the published figure in brackets."
 
 
 def reproduce_raman(
@@ -55,14 +54,14 @@ def reproduce_raman(
         Item(
             f"Table {name[0]}({name[1]}): {raman.TABLES[name[0]]}",
             raman_table(name, computed),
-            _LEGEND,
+            LEGEND,
         )
         for name in names
     ]
     html = page("The Raman paper, under its published protocol", RAMAN_NOTES, {"Tables": items})
     write_atomically(out / "report.html", html.encode())
     for item in items:
-        click.echo(f"{item.title}. {_LEGEND}")
+        click.echo(f"{item.title}. {LEGEND}")
         print_table(item.content)
     click.echo("\n".join(RAMAN_NOTES))
 
@@ -80,7 +79,7 @@ def reproduce_genes(flags: Flags, out: Path) -> None:
         for number, table in zip(task.tables, tables, strict=True):
             write_atomically(out / f"table-{number}.csv", to_csv(table))
         sections[task.title] = [
-            Item(title, content, _LEGEND if done.comparable and title.startswith("Table") else "")
+            Item(title, content, LEGEND if done.comparable and title.startswith("Table") else "")
             for group in gene_contents(done).values()
             for title, content in group.items()
             if content is not None

@@ -19,6 +19,7 @@ from robustsvm.papers import raman
 from robustsvm.papers.genes import MEASURES, Reproduction
 from robustsvm.study.methods import KERNEL_TITLES, METHODS
 
+LEGEND = "Ours, then the published figure in brackets."
 RAMAN_NOTES = (
     "This cohort's classes are confounded with acquisition batch: the wavenumber axis alone tells "
     "them apart better than any model here. These figures do not measure a diagnostic test.",

@@ -21,7 +21,7 @@ from robustsvm.figures.style import (
     plain_all,
 )
 from robustsvm.study.methods import Row, title_of
-from robustsvm.study.metrics import auc_parts, codes_of, confusion_of, scores_of
+from robustsvm.study.metrics import auc_parts, codes_of, confusion_of, is_right, scores_of
 from robustsvm.study.result import Result, rows_of
 from robustsvm.study.scoring import one_versus_all
 
@@ -195,7 +195,7 @@ def cell_labels(x: list[str], y: list[str], counts: Floats) -> go.Scatter:
 
 def patient_accuracy(result: Result, entry: Row) -> go.Figure:
     rows = rows_of(result.predictions, entry)
-    right = (rows["label"] == rows["predicted"]).groupby([rows["label"], rows["group"]]).mean()
+    right = rows.assign(right=is_right(rows)).groupby(["label", "group"])["right"].mean()
     table = right.rename("right").reset_index().sort_values(["label", "right"], ignore_index=True)
     figure = go.Figure()
     for label, part in table.groupby("label"):
@@ -222,7 +222,7 @@ def certified_accuracy(result: Result) -> go.Figure | None:
     for entry in result.entries:
         rows = rows_of(result.predictions, entry)
         if rows["radius"].notna().all():
-            safe = np.sort(rows.loc[rows["label"] == rows["predicted"], "radius"])
+            safe = np.sort(rows.loc[is_right(rows), "radius"])
             shares = (len(safe) - np.searchsorted(safe, radii)) / len(rows)
             figure.add_trace(method_line(entry, result.entries, radii, shares))
     unit = "scores as given" if result.study.published else "1 = the spread of the training samples"

@@ -7,7 +7,7 @@ import pandas as pd
 from robustsvm.data.catalog import CATALOG
 from robustsvm.figures.style import SCENARIO_TITLES
 from robustsvm.study.methods import KERNEL_TITLES, METHODS, Row, title_of
-from robustsvm.study.metrics import class_table, patient_calls
+from robustsvm.study.metrics import class_table, is_right, patient_calls
 from robustsvm.study.prediction import Prediction
 from robustsvm.study.result import About, Result, rows_of
 from robustsvm.study.selection import selected, suspects
@@ -121,7 +121,7 @@ def with_intervals(table: pd.DataFrame) -> pd.DataFrame:
         + ")"
         for name, title in METRIC_TITLES.items()
     }
-    return pd.DataFrame(rows).T.rename_axis("Metric")
+    return pd.DataFrame(rows).replace("– (– to –)", "–").T.rename_axis("Metric")
 
 
 def intervals(result: Result, entry: Row) -> pd.DataFrame:
@@ -241,9 +241,7 @@ def differing_settings(first: Result, second: Result) -> pd.DataFrame:
 def patients(result: Result, entry: Row) -> pd.DataFrame:
     rows = rows_of(result.predictions, entry)
     calls = patient_calls(rows, result.about.classes, by=("patient", "label"))
-    calls = calls.assign(right=calls["label"] == calls["predicted"]).sort_values(
-        ["right", "agreement"]
-    )
+    calls = calls.assign(right=is_right(calls)).sort_values(["right", "agreement"])
     columns = {
         "Patient": calls["group"],
         "Class": calls["label"],

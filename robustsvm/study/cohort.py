@@ -55,15 +55,15 @@ def prepare(study: Study, data: Dataset) -> Cohort:
     """Raises InputError for anything that would stop the study, before any model is fitted."""
     study = study.resolved(data.kind)
     task = _checked_task(study, data)
-    data_labels = data.y if data.y is not None else data.sample_ids
+    codes = task.codes(np.asarray(data.y))
     cleaned = clean(data, study.preprocessing.spectra)
-    in_task = task.codes(data_labels) >= 0
+    in_task = codes >= 0
     dropped = [(str(data.sample_ids[r]), why) for r, why in cleaned.dropped.items() if in_task[r]]
     rows = cleaned.kept[in_task[cleaned.kept]]
     if len(rows) == 0:
         raise InputError(f"Preprocessing dropped every sample. The first: {dropped[0][1]}")
 
-    codes, batches = task.codes(data_labels[rows]), batches_in(data)
+    codes, batches = codes[rows], batches_in(data)
     chosen = replace(
         cleaned.data.take(in_task[cleaned.kept]),
         y=np.array(task.classes)[codes],

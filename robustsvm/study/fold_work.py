@@ -11,7 +11,6 @@ from robustsvm.study.classifier import Normaliser
 from robustsvm.study.cohort import Cohort
 from robustsvm.study.contamination import contaminate, misleading_shifts, move_rows, pick_rows
 from robustsvm.study.learning import learn
-from robustsvm.study.methods import METHODS
 from robustsvm.study.plan import ALL_DATA, PERMUTED, Piece, Scenario, is_main, labels_under
 from robustsvm.study.records import Recorder, Records
 from robustsvm.study.spec import Contamination
@@ -34,7 +33,7 @@ def perform(cohort: Cohort, piece: Piece, step_done: Callable[[], None] = lambda
         stressed = list(_stressed_samples(cohort, training, normaliser, held_out, scenario, fold))
         for batch in piece.batches:
             # The gene paper scores on all clean samples, the training ones included.
-            on_all = study.published and METHODS[batch[0].method].family == "sparse"
+            on_all = study.published and batch[0].is_sparse
             scored = everyone if on_all else held_out
             X = normaliser.apply(cohort.data.X[scored]) if len(scored) else training.X[:0]
             for entry, fitted in zip(batch, learn(training, batch), strict=True):

@@ -14,7 +14,7 @@ from robustsvm.study.training import Fitted, Training
 
 def batches_of(entries: Sequence[Entry]) -> list[tuple[Entry, ...]]:
     """Entries grouped for `learn`: the sparse ones share work, the others are fitted alone."""
-    sparse = tuple(entry for entry in entries if METHODS[entry.method].family == "sparse")
+    sparse = tuple(entry for entry in entries if entry.is_sparse)
     return ([sparse] if sparse else []) + [(entry,) for entry in entries if entry not in sparse]
 
 

@@ -66,6 +66,10 @@ class Entry:
     alpha: float | Literal["tune"] | None = None
 
     @property
+    def is_sparse(self) -> bool:
+        return METHODS[self.method].family == "sparse"
+
+    @property
     def variant(self) -> str:
         if self.alpha is not None:
             return "alpha=tuned" if self.alpha == "tune" else f"alpha={self.alpha:g}"

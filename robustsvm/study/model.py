@@ -1,5 +1,6 @@
 """A whole pipeline trained on all data, to save and to apply to raw new files."""
 
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,8 @@ import pandas as pd
 
 from robustsvm.arrays import Floats, Texts
 from robustsvm.data.dataset import Dataset
-from robustsvm.errors import InputError
+from robustsvm.data.reading import read
+from robustsvm.errors import AmbiguousInputError, InputError
 from robustsvm.study.archive import Source, pack, unpack, write_atomically
 from robustsvm.study.assembly import describe
 from robustsvm.study.classifier import Classifier, Normaliser
@@ -48,6 +50,21 @@ class Model:
         entry = self.study.entries[0]
         return title_of(entry.method, entry.variant)
 
+    def read(self, *sources: Any, **options: Any) -> Dataset:
+        """`read` for new samples: rows need no label, and the model answers what it can."""
+        try:
+            return read(*sources, keep_unlabelled=True, **options)
+        except AmbiguousInputError as question:
+            answers = {"kind": (self.about.kind,), "orientation": question.choices}
+            for answer in (
+                answers.get(question.option, ()) if question.option not in options else ()
+            ):
+                with suppress(InputError):
+                    data = self.read(*sources, **options, **{question.option: answer})
+                    self._aligned(data)
+                    return data
+            raise
+
     def predict(self, data: Dataset) -> Prediction:
         """Call every sample. With labels in `data`, also validate against them."""
         cleaned = clean(self._aligned(data), self.study.preprocessing.spectra, self.axis)
@@ -65,7 +82,8 @@ class Model:
             X = mean_rows(X, cells)[cells]
         X = self.normaliser.apply(X)
         calls = call_columns(self.classifier.call(X), self.task.classes)
-        return pd.DataFrame(calls | {"unusual": self.novelty.flags(X)})
+        # The last digits depend on how many rows BLAS is given at once.
+        return pd.DataFrame(calls | {"unusual": self.novelty.flags(X)}).round(8)
 
     def _aligned(self, data: Dataset) -> Dataset:
         if {self.about.kind, data.kind} == {"counts", "expression"}:

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from robustsvm.data.splits import Split
 from robustsvm.study.cohort import Cohort
 from robustsvm.study.folds import outer_splits, permuted, require_all_classes
 from robustsvm.study.learning import batches_of
-from robustsvm.study.methods import METHODS, Entry
+from robustsvm.study.methods import Entry
 from robustsvm.study.stress import DAMAGE, levels_of
 
 ALL_DATA = 0  # the fold number of a fit that holds nothing out
@@ -47,20 +48,24 @@ class Piece:
 
 def plan(cohort: Cohort, workers: int) -> list[Piece]:
     """How the work is cut depends on `workers`; what it computes does not."""
-    study = cohort.study
-    pieces = []
-    for scenario in _scenarios(cohort):
-        for batch in batches_of(study.entries) if study.published else ():
-            folds = _folds(cohort, scenario, METHODS[batch[0].method].family == "sparse")
-            # Folds in one piece share a kernel matrix and its warm starts.
-            shares = [folds[start::workers] for start in range(min(workers, len(folds)))]
-            pieces += [Piece(scenario, tuple(share), (batch,)) for share in shares]
-        if not study.published:
-            batches = tuple(batches_of(study.entries))
-            pieces += [Piece(scenario, (fold,), batches) for fold in _folds(cohort, scenario)]
-    if not study.published:
-        pieces = _with_short_tail(pieces + _final_fits(cohort), workers)
-    return pieces
+    batches = tuple(batches_of(cohort.study.entries))
+    if cohort.study.published:
+        return [
+            piece
+            for scenario, batch in product(_scenarios(cohort), batches)
+            for piece in _published_pieces(cohort, scenario, batch, workers)
+        ]
+    pieces = [Piece(s, (fold,), batches) for s in _scenarios(cohort) for fold in _folds(cohort, s)]
+    return _with_short_tail(pieces + _final_fits(cohort), workers)
+
+
+def _published_pieces(
+    cohort: Cohort, scenario: Scenario, batch: tuple[Entry, ...], workers: int
+) -> list[Piece]:
+    """One piece for each worker, since its folds share a kernel matrix and warm starts."""
+    folds = _folds(cohort, scenario, subsamples=batch[0].is_sparse)
+    shares = [tuple(folds[start::workers]) for start in range(min(workers, len(folds)))]
+    return [Piece(scenario, share, (batch,)) for share in shares]
 
 
 def labels_under(scenario: Scenario, cohort: Cohort) -> Ints:
@@ -94,7 +99,7 @@ def _folds(cohort: Cohort, scenario: Scenario, subsamples: bool = False) -> list
 
 def _final_fits(cohort: Cohort) -> list[Piece]:
     """Sparse models fitted to all samples name the genes; they are never scored."""
-    sparse = tuple(e for e in cohort.study.entries if METHODS[e.method].family == "sparse")
+    sparse = tuple(e for e in cohort.study.entries if e.is_sparse)
     described = [s for s in _scenarios(cohort) if is_main(s) and s.repeat == 1]
     return [Piece(s, ((ALL_DATA, np.arange(0)),), (sparse,)) for s in described if sparse]
 
@@ -105,7 +110,14 @@ def is_main(scenario: Scenario) -> bool:
 
 
 def _with_short_tail(pieces: Sequence[Piece], workers: int) -> list[Piece]:
-    """Split the last, incomplete round by method, so that no core idles through it."""
+    """Split the last, incomplete round by method, so that no core idles through it.
+
+    Methods are usually listed from the quickest, so the last ones start first.
+    """
     whole = len(pieces) - len(pieces) % workers
-    tail = [replace(piece, batches=(batch,)) for piece in pieces[whole:] for batch in piece.batches]
+    tail = [
+        replace(piece, batches=(batch,))
+        for piece in pieces[whole:]
+        for batch in piece.batches[::-1]
+    ]
     return [*pieces[:whole], *tail]

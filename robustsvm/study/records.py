@@ -11,7 +11,7 @@ import pandas as pd
 from robustsvm.arrays import Floats, Ints
 from robustsvm.study.classifier import Calls, LinearScorer, Normaliser, PairwiseScorer
 from robustsvm.study.cohort import Cohort
-from robustsvm.study.methods import METHODS, ON_ALL_DATA, ON_SUBSAMPLES, Entry
+from robustsvm.study.methods import ON_ALL_DATA, ON_SUBSAMPLES, Entry
 from robustsvm.study.plan import ALL_DATA, Scenario
 from robustsvm.study.training import Fitted, Training
 
@@ -74,7 +74,7 @@ class Recorder:
         for rho, classifier in fitted.by_rho.items():
             right = int((classifier.predict(X) == self.cohort.codes[rows]).sum())
             self._add("rho_curve", key, rho=rho, right=right, samples=len(rows))
-        if METHODS[self.entry.method].family == "sparse":
+        if self.entry.is_sparse:
             self._coefficients(key)
             if self.fold == ALL_DATA and scenario.repeat == 1:
                 self._paths(key)

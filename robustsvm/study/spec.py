@@ -2,11 +2,12 @@
 
 import math
 import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
 
 import tomli_w
-from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic import Field, ValidationError, ValidationInfo, field_validator, model_validator
 
 from robustsvm.errors import InputError
 from robustsvm.preprocess.settings import PUBLISHED_SPECTRA, SpectraSettings
@@ -102,18 +103,14 @@ class Study(Settings):
         "positive", "negative", "method", "kernel", "alpha", "nu", "rho", mode="before"
     )
     @classmethod
-    def _one_or_many(cls, value: Any) -> Any:
-        return (value,) if isinstance(value, str | int | float) else value
-
-    @field_validator("positive", "negative", mode="before")
-    @classmethod
-    def _labels_are_text(cls, value: Any) -> Any:
-        values = value if isinstance(value, list | tuple) else [value]
-        return [str(label) for label in values]
+    def _one_or_many(cls, value: Any, info: ValidationInfo) -> list[Any]:
+        several = isinstance(value, Iterable) and not isinstance(value, str)
+        values = list(value) if several else [] if value is None else [value]
+        return [str(v) for v in values] if info.field_name in ("positive", "negative") else values
 
     @field_validator("method", "kernel")
     @classmethod
-    def _known_names(cls, names: tuple[str, ...], info: Any) -> tuple[str, ...]:
+    def _known_names(cls, names: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
         known = METHODS if info.field_name == "method" else KERNEL_TITLES
         for name in names:
             if name.lower() not in known:

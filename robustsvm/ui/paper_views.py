@@ -15,8 +15,6 @@ from robustsvm.ui.running import watch
 from robustsvm.ui.session import workspace
 from robustsvm.ui.workspace import Source, newest
 
-_LEGEND = "Ours, then the published figure in brackets."
-
 
 def raman_paper() -> None:
     confounded, definitions = paper_tables.RAMAN_NOTES
@@ -42,7 +40,7 @@ def raman_paper() -> None:
         watch("raman")
     show.heading(
         f"Table {name[0]}({name[1]}), published protocol",
-        f"{_LEGEND} A dot is not run yet, and a dash is blank in the paper.",
+        f"{paper_tables.LEGEND} A dot is not run yet, and a dash is blank in the paper.",
     )
     show.table(paper_tables.raman_table(name, space.raman), f"Table {name}", most_rows=40)
     st.caption(f"{definitions} Piazza et al. (2025), arXiv:2501.17904.")
@@ -103,6 +101,8 @@ def gene_paper() -> None:
         if content is not None:
             show.heading(
                 name,
-                _LEGEND if source.data.name == genes.COHORT and name.startswith("Table") else "",
+                paper_tables.LEGEND
+                if source.data.name == genes.COHORT and name.startswith("Table")
+                else "",
             )
             show.content(content, name)

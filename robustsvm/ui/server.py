@@ -1,5 +1,6 @@
 """Starting Streamlit on the dashboard, from a checkout or from an installed package."""
 
+from functools import cache
 from pathlib import Path
 
 import streamlit as st
@@ -9,6 +10,7 @@ from streamlit.web import cli
 _PACKAGE = Path(__file__).parents[1]
 
 
+@cache
 def has_sign_in() -> bool:
     """Whether secrets.toml sets up Streamlit's own authentication."""
     try:

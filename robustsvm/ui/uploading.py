@@ -1,10 +1,11 @@
 """Uploading files, and overriding what the reader decided."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
 
+from robustsvm.data.dataset import Dataset
 from robustsvm.data.reading import read
 from robustsvm.errors import AmbiguousInputError, InputError
 from robustsvm.ui.controls import preset
@@ -31,7 +32,7 @@ _ROLES = {
 _MOST_FEATURES_OFFERED = 200
 
 
-def uploader(slot: str) -> Upload:
+def uploader(slot: str, reader: Callable[..., Dataset] = read) -> Upload:
     """The upload boxes. Files are read as soon as they, or an option, change."""
     upload = workspace().uploads.setdefault(slot, Upload())
     left, right = st.columns([1.6, 1])
@@ -39,7 +40,7 @@ def uploader(slot: str) -> Upload:
     left.file_uploader(
         "Data files",
         accept_multiple_files="directory" if folder else True,
-        key=f"{slot} files",
+        key=f"{slot} files {upload.generation}",
         on_change=_take_files,
         args=(slot,),
         help=(
@@ -49,7 +50,7 @@ def uploader(slot: str) -> Upload:
     )
     right.file_uploader(
         "Sample sheet (optional)",
-        key=f"{slot} sheet",
+        key=f"{slot} sheet {upload.generation}",
         on_change=_take_sheet,
         args=(slot,),
         help="A table of sample IDs with their labels, patients or batches.",
@@ -72,7 +73,7 @@ def uploader(slot: str) -> Upload:
             )
     if upload.files and upload.read_edition != upload.edition:
         with st.spinner("Reading…"):
-            _read(upload, slot)
+            _read(upload, slot, reader)
     if upload.problem:
         _explain(upload, slot)
     return upload
@@ -99,31 +100,30 @@ def overrides(upload: Upload, slot: str) -> None:
 
 
 def _forget(slot: str) -> None:
-    workspace().uploads[slot] = Upload()
+    uploads = workspace().uploads
+    uploads[slot] = Upload(generation=uploads[slot].generation + 1)
 
 
 def _take_files(slot: str) -> None:
-    if files := st.session_state[f"{slot} files"]:
-        upload = workspace().uploads.setdefault(slot, Upload())
+    upload = workspace().uploads.setdefault(slot, Upload())
+    if files := st.session_state.get(f"{slot} files {upload.generation}"):
         upload.files = [UploadedFile(file.name, file.getvalue()) for file in files]
         upload.options, upload.columns = {}, []
         _take_sheet(slot)
 
 
 def _take_sheet(slot: str) -> None:
-    upload, sheet = (
-        workspace().uploads.setdefault(slot, Upload()),
-        st.session_state.get(f"{slot} sheet"),
-    )
+    upload = workspace().uploads.setdefault(slot, Upload())
+    sheet = st.session_state.get(f"{slot} sheet {upload.generation}")
     upload.sheet = sheet and UploadedFile(sheet.name, sheet.getvalue())
     upload.edition += 1
 
 
-def _read(upload: Upload, slot: str) -> None:
+def _read(upload: Upload, slot: str, reader: Callable[..., Dataset]) -> None:
     sheet = upload.sheet.open() if upload.sheet else None
     streams = [file.open() for file in upload.files]
     try:
-        data = read(*streams, metadata=sheet, keep_unlabelled=slot != "data", **upload.options)
+        data = reader(*streams, metadata=sheet, **upload.options)
     except AmbiguousInputError as question:
         upload.problem = str(question), question.option, question.choices
     except InputError as error:

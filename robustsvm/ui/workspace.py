@@ -61,7 +61,8 @@ class Upload:
     source: Source | None = None
     problem: tuple[str, str, tuple[str, ...]] | None = None  # message, option, choices
     columns: list[str] = field(default_factory=list)
-    edition: int = 0
+    generation: int = 0  # of the upload boxes, which only a new key empties
+    edition: int = 0  # of the files and options
     read_edition: int = 0
 
 

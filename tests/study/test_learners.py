@@ -21,7 +21,7 @@ from tests.cohorts import cohort
 def test_svc_as_arrays_gives_scikit_learns_scores(classes):
     data = cohort(classes=classes)
     model = SVC(gamma=0.5).fit(data.X, data.y)
-    scores = as_scorer(model, Kernel("gaussian", sigma=1.0)).decision(data.X + 0.1)
+    scores = as_scorer(model, data.X, Kernel("gaussian", sigma=1.0)).decision(data.X + 0.1)
     np.testing.assert_allclose(scores.squeeze(), model.decision_function(data.X + 0.1), atol=1e-9)
 
 
@@ -62,3 +62,11 @@ def test_the_published_protocol_equals_cold_fits_fold_by_fold():
             predictions.loc[predictions["method"] == method, "predicted"].tolist()
             == expected.tolist()
         )
+
+
+@pytest.mark.parametrize("kernel", ["inhom-quadratic", "gaussian"])
+def test_svc_scores_the_same_with_and_without_a_shared_kernel_matrix(monkeypatch, kernel):
+    study = Study(method="svc", kernel=kernel, cv=3)
+    shared = run(study, cohort()).predictions["score"]
+    monkeypatch.setattr("robustsvm.study.learners.svc._MOST_ROWS_IN_GRAM", 0)
+    np.testing.assert_allclose(run(study, cohort()).predictions["score"], shared, atol=0.01)

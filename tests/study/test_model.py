@@ -46,7 +46,9 @@ def test_a_saved_model_predicts_the_same_with_shuffled_columns_and_one_sample_at
     )
     pd.testing.assert_frame_equal(reopened.predict(shuffled).samples, expected, check_exact=True)
     singles = [reopened.predict(shuffled.take([row])).samples for row in range(5)]
-    pd.testing.assert_frame_equal(pd.concat(singles, ignore_index=True), expected[:5], rtol=1e-9)
+    pd.testing.assert_frame_equal(
+        pd.concat(singles, ignore_index=True), expected[:5], check_exact=True
+    )
 
 
 def test_new_patients_are_validated_with_the_same_metrics(spectral_model):
@@ -157,3 +159,12 @@ def test_an_interrupted_write_leaves_the_old_file(tmp_path, monkeypatch):
     with pytest.raises(OSError, match="disk full"):
         write_atomically(tmp_path / "model", b"new")
     assert [Path(path).read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+
+
+def test_the_models_features_settle_which_way_round_a_bare_file_is(tmp_path):
+    data = replace(cohort(features=3), feature_names=["glucose", "crp", "ldh"])
+    model = train(Study(method="lda"), data)
+    table = pd.DataFrame(data.X, np.char.add("k", data.sample_ids), data.feature_names)
+    for layout in (table, table.T):
+        layout.rename_axis("id").to_csv(tmp_path / "new.csv")
+        np.testing.assert_allclose(model.read(tmp_path / "new.csv").X, data.X)

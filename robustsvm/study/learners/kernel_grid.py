@@ -12,12 +12,12 @@ from robustsvm.svm.kernels import Kernel, largest_std, named_kernel
 TUNED_KERNELS = ("inhom-linear", "inhom-quadratic", "gaussian")
 
 
-def kernel_of(candidate: Candidate, training: Training) -> Kernel:
+def kernel_of(name: str, training: Training) -> Kernel:
     """Inputs have a total variance of 1, except under the published protocol and its own rule."""
     if training.study.published:
         spread = largest_std((training.whole or training).inputs("plain")[1])
-        return named_kernel(candidate["kernel"], coef0=spread, sigma=spread)
-    return named_kernel(candidate["kernel"], coef0=1.0, sigma=float(np.sqrt(0.5)))
+        return named_kernel(name, coef0=spread, sigma=spread)
+    return named_kernel(name, coef0=1.0, sigma=float(np.sqrt(0.5)))
 
 
 def kernel_choices(training: Training, entry: Entry) -> dict[str, Sequence[str]]:

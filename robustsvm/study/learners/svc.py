@@ -1,20 +1,24 @@
 """scikit-learn's SVC, tuned over the same spaces and kernels as the robust SVM."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
+from sklearn import config_context
 from sklearn.svm import SVC
 
+from robustsvm.arrays import Floats
 from robustsvm.study.classifier import PairwiseScorer
 from robustsvm.study.learners.kernel_grid import kernel_choices, kernel_grid, kernel_of
 from robustsvm.study.methods import Entry
-from robustsvm.study.training import Fitted, Training
+from robustsvm.study.training import Fitted, Space, Training
 from robustsvm.study.tuning import Candidate, Fitter, Range, Ranges, Search, grid_of, tune
 from robustsvm.svm.expansion import KernelExpansion
 from robustsvm.svm.kernels import Kernel
 
 COSTS = (0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
+_MOST_ROWS_IN_GRAM = 4000  # up to here one kernel matrix serves every cost
 
 
 def fit_svc(training: Training, entries: Sequence[Entry]) -> list[Fitted]:
@@ -30,13 +34,25 @@ def _search(training: Training, entry: Entry) -> Search:
 
 
 def _fitter(training: Training) -> Fitter:
+    @lru_cache(maxsize=1)
+    def gram(space: Space, kernel: Kernel) -> Floats:
+        Z = training.inputs(space)[1]
+        return kernel(Z, Z)
+
     def fit(candidate: Candidate) -> KernelExpansion | PairwiseScorer:
         Z = training.inputs(candidate["space"])[1]
-        kernel, cost = kernel_of(candidate, training), candidate["cost"]
+        kernel, cost = kernel_of(candidate["kernel"], training), candidate["cost"]
         if training.study.published:
             kernel, cost = _scaled_by_variance(kernel, cost, Z.shape[1] * Z.var())
-        model = SVC(C=cost, random_state=0, **_parameters(kernel))
-        return as_scorer(model.fit(Z, training.codes, training.weights), kernel)
+        shared = len(Z) <= _MOST_ROWS_IN_GRAM
+        model = SVC(
+            C=cost, random_state=0, **({"kernel": "precomputed"} if shared else _parameters(kernel))
+        )
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            model.fit(
+                gram(candidate["space"], kernel) if shared else Z, training.codes, training.weights
+            )
+        return as_scorer(model, Z, kernel)
 
     return fit
 
@@ -54,8 +70,8 @@ def _parameters(kernel: Kernel) -> dict[str, str | float]:
     return {"kernel": "poly", "gamma": 1.0, "degree": kernel.degree, "coef0": kernel.coef0}
 
 
-def as_scorer(model: SVC, kernel: Kernel) -> KernelExpansion | PairwiseScorer:
-    """A fitted SVC as plain arrays, which also score many times faster than libsvm does."""
+def as_scorer(model: SVC, Z: Floats, kernel: Kernel) -> KernelExpansion | PairwiseScorer:
+    """An SVC fitted to `Z` as plain arrays, which also score many times faster than libsvm does."""
     n_classes = len(model.classes_)
     owner = np.repeat(np.arange(n_classes), model.n_support_)
     dual = model.dual_coef_
@@ -63,9 +79,7 @@ def as_scorer(model: SVC, kernel: Kernel) -> KernelExpansion | PairwiseScorer:
         (owner == first) * dual[second - 1] + (owner == second) * dual[first]
         for first, second in combinations(range(n_classes), 2)
     ]
-    pairs = KernelExpansion(
-        kernel, model.support_vectors_, np.transpose(weights), -model.intercept_
-    )
+    pairs = KernelExpansion(kernel, Z[model.support_], np.transpose(weights), -model.intercept_)
     return pairs if n_classes == 2 else PairwiseScorer(pairs, n_classes)
 
 

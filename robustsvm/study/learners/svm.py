@@ -73,7 +73,7 @@ def _fitter(training: Training) -> Fitter:
     @lru_cache(maxsize=1 if study.tuning == "grid" else 6)
     def trainer(space: Space, kernel: str) -> SVMTrainer:
         Z = training.inputs(space)[1]
-        return SVMTrainer(Z, training.codes, kernel_of({"kernel": kernel}, training))
+        return SVMTrainer(Z, training.codes, kernel_of(kernel, training))
 
     @lru_cache
     def spreads(space: Space) -> np.ndarray:
@@ -111,7 +111,7 @@ def _anchor(whole: Training, candidate: Candidate, norm: float) -> SVMTrainer:
     nu = 10 ** (round(4 * np.log10(candidate["nu"])) / 4)
     rho = candidate["rho"] and 10.0 ** round(np.log10(candidate["rho"]))
     if kernel not in whole.memo:
-        whole.memo[kernel] = SVMTrainer(Z, whole.codes, kernel_of(candidate, whole))
+        whole.memo[kernel] = SVMTrainer(Z, whole.codes, kernel_of(kernel, whole))
     if (kernel, nu, rho) not in whole.memo:
         trainer = whole.memo[kernel].fork()
         trainer.fit(nu, class_radii(Z, whole.codes, rho), norm, whole.weights)
