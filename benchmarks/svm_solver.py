@@ -28,7 +28,7 @@ SETTINGS = ((1.0, 0.0), (0.03, 0.001))  # ν and η of the reference problems, w
 def time_linprog(
     X: Floats, codes: Ints, kernel: Kernel, nu: float, eta: float = 0.0, norm: float = np.inf
 ) -> tuple[float, float]:
-    """The seconds that linprog (HiGHS) takes on a two-class problem, and its optimum."""
+    """The seconds that linprog (HiGHS) takes on a two-class problem, and its optimum or NaN."""
     m, y = len(X), np.where(codes == 1, 1.0, -1.0)[:, None]
     radius = enclosing_radius(np.full(m, eta), norm, X.shape[1])
     delta = feature_radius(kernel, np.linalg.norm(X, axis=1), radius)
@@ -37,7 +37,9 @@ def time_linprog(
     rows = sparse.hstack([shift - signed, shift + signed, -sparse.eye_array(m), y], format="csc")
     costs = np.r_[np.ones(2 * m), np.full(m, nu), 0.0]
     bounds = [(0, None)] * (3 * m) + [(None, None)]
-    seconds, answer = timed(lambda: linprog(costs, rows, -np.ones(m), bounds=bounds))
+    seconds, answer = timed(
+        partial(linprog, costs, rows, -np.ones(m), bounds=bounds, options={"time_limit": 40})
+    )
     return seconds, answer.fun if answer.success else np.nan
 
 

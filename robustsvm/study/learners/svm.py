@@ -19,6 +19,7 @@ RHO = (0.03, 0.01, 0.003)
 PUBLISHED_NU = tuple(np.logspace(-3, 0, 5).tolist())
 PUBLISHED_RHO = tuple(np.logspace(-7, -1, 7).tolist())
 RHO_CURVE = (0.0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3)
+_NEGLIGIBLE_RHO, _NEAR_DECADES = 1e-5, 0.7
 
 
 def fit_svm(training: Training, entries: Sequence[Entry]) -> list[Fitted]:
@@ -89,18 +90,24 @@ def _fitter(training: Training) -> Fitter:
 
 
 def _published_fitter(training: Training) -> Fitter:
-    """All folds share one kernel matrix, and each restarts from a fit to all samples."""
+    """All folds share one kernel matrix. A fit restarts from a close one of its own fold if there
+    is one, and otherwise from a fit to all samples."""
     whole, norm = training.whole or training, training.study.norm or np.inf
     weights = np.zeros(len(whole.X))
     weights[training.rows if training.whole else slice(None)] = training.weights
     spreads = class_radii(training.inputs("plain")[1], training.codes, 1.0)
 
     def fit(candidate: Candidate) -> KernelExpansion:
-        key = "fit", *candidate.values()
-        if key not in training.memo:  # the chosen candidate is asked for again
-            trainer, eta = _anchor(whole, candidate, norm).fork(), candidate["rho"] * spreads
-            training.memo[key] = trainer.fit(candidate["nu"], eta, norm, weights, "published")
-        return training.memo[key].expansion
+        nu, rho = candidate["nu"], candidate["rho"]
+        solved = training.memo.setdefault(("solved", candidate["kernel"]), {})
+        place = complex(np.log10(nu), np.log10(rho + _NEGLIGIBLE_RHO))
+        if place not in solved:
+            near = [other for other in solved if abs(other - place) < _NEAR_DECADES]
+            nearest = min(near, key=lambda other: abs(other - place), default=None)
+            start = _anchor(whole, candidate, norm) if nearest is None else solved[nearest][0]
+            trainer = start.fork()
+            solved[place] = trainer, trainer.fit(nu, rho * spreads, norm, weights, "published")
+        return solved[place][1].expansion
 
     return fit
 
