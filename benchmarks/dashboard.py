@@ -16,13 +16,14 @@ from tests.cohorts import write_csv
 from tests.driver import Visitor, chromium, serving
 
 # Timed in the page, from the click until the script has finished and the next frame is drawn.
-_TIME_A_CLICK = """element => new Promise(resolve => {
-    const app = document.querySelector('[data-testid=stApp]'), start = performance.now();
+_TIME_A_CLICK = """element => new Promise((resolve, reject) => {
+    const start = performance.now();
     new MutationObserver((_, observer) => {
-        if (app.dataset.testScriptState !== 'notRunning') return;
+        if (!document.querySelector('[data-test-script-state=notRunning]')) return;
         observer.disconnect();
         requestAnimationFrame(() => resolve((performance.now() - start) / 1000));
-    }).observe(app, {attributeFilter: ['data-test-script-state']});
+    }).observe(document.body, {subtree: true, attributeFilter: ['data-test-script-state']});
+    setTimeout(() => reject(`No answer to ${element.textContent}`), 20000);
     element.click();
 })"""
 
@@ -69,7 +70,7 @@ def crowd(visitors: list[Visitor], pid: int, folder: Path) -> None:
         visitor.open("Data").upload(write_csv(spectra, folder / f"{number}.csv"))
         visitor.go("Robust SVM").press("Advanced")
     memory, busy = [], []
-    for seed in range(1, 17):
+    for seed in range(1, 7):
         for visitor in visitors:
             visitor.type("Seed", seed)
         for visitor in visitors:
@@ -81,8 +82,8 @@ def crowd(visitors: list[Visitor], pid: int, folder: Path) -> None:
         memory.append(memory_of(pid))
     row("Page switch while eight visitors run", f"median {median(busy):.2f}, worst {max(busy):.2f}")
     row(
-        "Server memory after 1, 4, 8, 12 and 16 runs each, MB",
-        ", ".join(f"{memory[n - 1]:.0f}" for n in (1, 4, 8, 12, 16)),
+        "Server memory after each round of eight runs, MB",
+        ", ".join(f"{m:.0f}" for m in memory),
     )
 
 

@@ -7,6 +7,8 @@ from collections.abc import Callable, Hashable
 from threading import Event, Lock, Thread
 from typing import Literal
 
+from joblib import cpu_count
+
 from robustsvm.cancel import CancelledError, cancellable
 from robustsvm.errors import InputError
 
@@ -73,6 +75,11 @@ class Queue:
         self._waiting: dict[Hashable, deque[Job]] = {}
         self._busy: set[Hashable] = set()
         self._lock = Lock()
+
+    @property
+    def fair_share(self) -> int:
+        """The cores for a job that starts now. More threads than cores would slow every page."""
+        return max(cpu_count() // max(len(self._busy), 1), 1)
 
     def submit(self, owner: Hashable, job: Job) -> None:
         with self._lock:

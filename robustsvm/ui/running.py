@@ -7,7 +7,7 @@ import streamlit as st
 from robustsvm.study.execution import Progress, stages
 from robustsvm.study.runner import run
 from robustsvm.study.spec import Study
-from robustsvm.ui.jobs import Job
+from robustsvm.ui.jobs import QUEUE, Job
 from robustsvm.ui.session import workspace
 from robustsvm.ui.show import as_text
 from robustsvm.ui.workspace import WORKSPACES, Run, Source, Workspace
@@ -24,7 +24,7 @@ def start_studies(space: Workspace, slot: str, studies: Sequence[Study], source:
         for study, advance in stages(studies, progress):
             key = run_key(study, source)
             done = space.runs.get(key) or Run(
-                run(study, source.data, progress=advance), source.arguments
+                run(study, source.data, jobs=QUEUE.fair_share, progress=advance), source.arguments
             )
             _ = done.result.verdict  # computed here, so that the page does not wait for it
             space.keep(key, done)
@@ -79,7 +79,7 @@ def watch(slot: str, space: Workspace | None = None) -> None:
         st.info("Cancelled.")
 
 
-@st.fragment(run_every=0.3)
+@st.fragment(run_every=0.5)
 def _progress(job: Job, slot: str, cancellable: bool) -> None:
     if not job.active:
         st.rerun()
