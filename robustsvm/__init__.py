@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import Any
 
+__version__ = "0.1.0"
+
 # Imported on first use, so that the command line starts without numpy or scikit-learn.
 _HOMES = {
     "DPDLogisticRegression": "logistic.estimator",

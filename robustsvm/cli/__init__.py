@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from robustsvm import __version__
 from robustsvm.cli.options import (
     data_options,
     out_option,
@@ -33,7 +34,7 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="robustsvm")
+@click.version_option(__version__)
 def main() -> None:
     """Does a robust classifier beat an ordinary one on your spectra or gene expression?
 

@@ -6,7 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from robustsvm.figures import genes, performance
-from robustsvm.figures.panels import (
+from robustsvm.figures.focus import (
     across_alphas,
     across_methods,
     robust_first,

@@ -8,8 +8,10 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader
 from plotly.offline import get_plotlyjs
 
-from robustsvm.figures.panels import SECTIONS, Content, robust_first
-from robustsvm.figures.tables import GLOSSARY, data_title, task_title
+from robustsvm.figures.focus import robust_first
+from robustsvm.figures.glossary import GLOSSARY
+from robustsvm.figures.panels import SECTIONS, Content
+from robustsvm.figures.tables import data_title, task_title
 from robustsvm.report.methods_text import methods_paragraph, references
 from robustsvm.study.methods import title_of
 from robustsvm.study.result import Result

@@ -6,6 +6,7 @@ from platform import python_version
 import numpy as np
 import pandas as pd
 
+from robustsvm import __version__
 from robustsvm.data.dataset import Dataset
 from robustsvm.preprocess.projection import group_means
 from robustsvm.study.cohort import Cohort
@@ -15,7 +16,7 @@ from robustsvm.study.records import Chunk, Records, table_of
 from robustsvm.study.result import About, Result
 from robustsvm.study.stress import DAMAGE
 
-_LIBRARIES = ("robustsvm", "numpy", "scipy", "scikit-learn", "numba", "pandas")
+_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "pandas")
 _VALUES_KEPT = 1_000_000  # of selected features, so that a result stays small
 
 
@@ -56,7 +57,8 @@ def describe(source: Dataset, classes: tuple[str, ...], n_features: int) -> Abou
         simulated=source.simulated,
         true_features=tuple(source.true_features),
         notes=tuple(source.notes),
-        versions={"python": python_version()} | {name: version(name) for name in _LIBRARIES},
+        versions={"robustsvm": __version__, "python": python_version()}
+        | {name: version(name) for name in _LIBRARIES},
     )
 
 

@@ -6,8 +6,8 @@ from functools import partial
 
 import streamlit as st
 
-from robustsvm.figures import genes, panels, tables
-from robustsvm.figures.overlap import region_table
+from robustsvm.figures import focus, genes, panels, tables
+from robustsvm.figures.overlap import overlap, region_table
 from robustsvm.report.html import report
 from robustsvm.report.methods_text import methods_paragraph
 from robustsvm.study.export import to_csv
@@ -51,7 +51,7 @@ def _sections(run: Run, slot: str) -> None:
         return
     section = sections[title]
     entries = section.entries(result)
-    entry = panels.robust_first(entries)
+    entry = focus.robust_first(entries)
     if len(entries) > 1 and any(panel.focused for panel in section.panels):
         names = {title_of(*row): row for row in entries}
         entry = names[
@@ -99,10 +99,10 @@ def _expression(result: Result, entry: Row, slot: str) -> None:
 
 def _own_overlap(result: Result, slot: str) -> None:
     show.heading("Compare any sets", "A Venn diagram for up to five, and an UpSet plot for more.")
-    sets = panels.gene_sets(result, panels.sparse_entries(result), result.scenarios)
+    sets = focus.gene_sets(result, focus.sparse_entries(result), result.scenarios)
     names = several("Sets", list(sets), key=f"{slot} sets", default=list(sets)[:13])
     if chosen := {name: sets[name] for name in names}:
-        show.chart(panels.overlap(chosen), "Chosen sets", slot)
+        show.chart(overlap(chosen), "Chosen sets", slot)
         show.table(region_table(chosen), "Chosen regions", slot)
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from robustsvm.figures.tables import GLOSSARY
+from robustsvm.figures.glossary import GLOSSARY
 from robustsvm.study.export import to_csv
 from robustsvm.ui.session import workspace
 
@@ -41,7 +41,14 @@ def chart(figure: go.Figure, name: str, key: str = "") -> None:
     st.plotly_chart(figure, config=config, key=f"chart {key} {name}", alt=name)
 
 
-def table(frame: pd.DataFrame, name: str, key: str = "", most_rows: int = _MOST_ROWS_SEEN) -> None:
+def table(
+    frame: pd.DataFrame,
+    name: str,
+    key: str = "",
+    most_rows: int = _MOST_ROWS_SEEN,
+    export: pd.DataFrame | None = None,
+) -> None:
+    """The CSV button saves the table as shown, or `export` in its place."""
     helps = {
         name: st.column_config.Column(help=GLOSSARY.get(name), alignment="left") for name in frame
     }
@@ -49,7 +56,7 @@ def table(frame: pd.DataFrame, name: str, key: str = "", most_rows: int = _MOST_
     st.dataframe(frame, hide_index=True, column_config=helps, height=height)
     download(
         "CSV",
-        lambda: to_csv(frame),
+        lambda: to_csv(frame if export is None else export),
         f"{_file_name(name)}.csv",
         key=key,
         type="tertiary",

@@ -6,7 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from robustsvm.figures.tables import GLOSSARY, sentence
+from robustsvm.figures.glossary import GLOSSARY
+from robustsvm.figures.tables import sentence
 from robustsvm.study.cohort import batches_in
 from robustsvm.study.methods import KERNEL_TITLES, METHODS, PAPER_ALPHAS
 from robustsvm.study.spec import Contamination, Preprocessing

@@ -5,6 +5,7 @@ from itertools import combinations
 import streamlit as st
 
 from robustsvm.figures import tables
+from robustsvm.figures.glossary import GLOSSARY
 from robustsvm.figures.playground import playground, toy_points
 from robustsvm.study.spec import Study
 from robustsvm.ui import show
@@ -78,7 +79,7 @@ def playground_view() -> None:
             costs,
             key="toy nu",
             default=3,
-            help=tables.GLOSSARY["ν"],
+            help=GLOSSARY["ν"],
         )
         norm = choice(st.selectbox, "Uncertainty set", NORMS, key="toy norm", help=NORM_HELP)
         noise = remembered(

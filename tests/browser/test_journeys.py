@@ -51,7 +51,7 @@ def test_from_an_upload_to_a_report_a_model_and_predictions(visitor, tmp_path, m
 
     visitor.go("Predict").press("Train on all samples").sees("2. New samples")
     model = visitor.download("Save the model", tmp_path)
-    visitor.press("Or open a saved model").upload(model, label="Model file")
+    visitor.press("Open a saved model").upload(model, label="Model file")
     visitor.upload(new).sees("Of 40 samples, called").sees("Against their labels")
 
     requests = []
