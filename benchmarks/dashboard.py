@@ -65,26 +65,25 @@ def alone(visitor: Visitor) -> None:
 
 
 def crowd(visitors: list[Visitor], pid: int, folder: Path) -> None:
+    onlooker = visitors.pop().open("Papers")
     for number, visitor in enumerate(visitors):
         spectra = simulate_raman(n_patients=16, replicates=4, seed=number)
         visitor.open("Data").upload(write_csv(spectra, folder / f"{number}.csv"))
         visitor.go("Robust SVM").press("Advanced")
-    memory, busy = [], []
-    for seed in range(1, 7):
+    header("Round of eight runs", "Seconds", "A page switch meanwhile, s", "Server memory, MB")
+    for seed in range(1, 5):
+        start = time.perf_counter()
         for visitor in visitors:
-            visitor.type("Seed", seed)
+            box = visitor.main.get_by_role("spinbutton", name="Seed")
+            box.fill(str(seed))
+            box.press("Enter")
         for visitor in visitors:
-            visitor.main.get_by_text("Run", exact=True).click()
-        busy.append(switch(visitors[0], "Results"))
-        visitors[0].go("Robust SVM").press("Advanced")
+            visitor.settle(0).main.get_by_text("Run", exact=True).click()
+        seconds = switch(onlooker, ("Results", "Predict")[seed % 2])
         for visitor in visitors:
-            visitor.finishes()
-        memory.append(memory_of(pid))
-    row("Page switch while eight visitors run", f"median {median(busy):.2f}, worst {max(busy):.2f}")
-    row(
-        "Server memory after each round of eight runs, MB",
-        ", ".join(f"{m:.0f}" for m in memory),
-    )
+            visitor.main.get_by_text("have changed").wait_for(state="detached")
+            visitor.sees("Always answering").finishes()
+        row(seed, f"{time.perf_counter() - start:.0f}", f"{seconds:.2f}", f"{memory_of(pid):.0f}")
 
 
 def main() -> None:
@@ -109,7 +108,7 @@ def main() -> None:
                     alone(visitor)
                 visitor.context.close()
         with serving() as server:
-            crowd([Visitor(browser, server.url) for _ in range(8)], server.pid, Path(folder))
+            crowd([Visitor(browser, server.url) for _ in range(9)], server.pid, Path(folder))
 
 
 if __name__ == "__main__":
