@@ -74,7 +74,7 @@ def _venn(sets: Sets, colours: list[str]) -> go.Figure:
             hoverinfo="text",
         )
     figure.update_xaxes(visible=False).update_yaxes(visible=False, scaleanchor="x")
-    return finish(figure, height=440 + 20 * len(sets))
+    return finish(figure, height=440 + 25 * len(sets))
 
 
 def _label(genes: list[str], room: float) -> str:

@@ -56,8 +56,8 @@ def _venn_panels(scenario: str) -> tuple[Panel, Panel]:
         "Point at a number to list its features.",
     )
     return (
-        Panel(f"Across methods, {data}", hint, methods, half=True),
-        Panel(f"Across α, {data}", hint, alphas, focused=True, half=True),
+        Panel(f"Across methods, {data}", hint, methods),
+        Panel(f"Across α, {data}", hint, alphas, focused=True),
     )
 
 

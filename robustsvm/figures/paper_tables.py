@@ -29,6 +29,7 @@ RAMAN_NOTES = (
 GENE_NOTES = (
     "The paper scores its models on their own training samples, which flatters them. The held-out "
     "figures say how they do on new patients.",
+    "Its criterion for λ, HGIC, often selects no gene at all on a small or contaminated cohort.",
     "The published figures are about airway-covid, with four samples that were later withdrawn.",
 )
 _RAMAN_METRICS = {

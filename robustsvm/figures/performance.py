@@ -1,6 +1,7 @@
 """How well each method calls held-out samples."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -89,7 +90,9 @@ def roc(result: Result, entries: Sequence[Row] | None = None) -> go.Figure:
     figure = _curves(result, entries or result.entries, curve, from_origin=True)
     for column in range(len(result.scenarios)):
         figure.add_trace(guide([0, 1], [0, 1]), row=1, col=column + 1)
-    return finish(figure, "False positives (1 − specificity)", "Sensitivity", 420, side=True)
+    return finish(
+        figure, "False positives (1 − specificity)", "Sensitivity", **_curve_layout(result)
+    )
 
 
 def precision_recall(result: Result) -> go.Figure:
@@ -99,8 +102,18 @@ def precision_recall(result: Result) -> go.Figure:
         return np.maximum.accumulate(precision[:-1])[reaching]
 
     return finish(
-        _curves(result, result.entries, curve), "Sensitivity (recall)", "Precision", 420, side=True
+        _curves(result, result.entries, curve),
+        "Sensitivity (recall)",
+        "Precision",
+        **_curve_layout(result),
     )
+
+
+def _curve_layout(result: Result) -> dict[str, Any]:
+    """Two plots side by side leave no room for a legend beside them."""
+    if len(result.scenarios) == 1:
+        return {"height": 420, "side": True}
+    return {"height": 420 + 10 * len(result.entries)}
 
 
 def _curves(
@@ -113,7 +126,7 @@ def _curves(
     scenarios, classes = result.scenarios, result.about.classes
     titles = [SCENARIO_TITLES[name] for name in scenarios] if len(scenarios) > 1 else None
     figure = make_subplots(
-        1, len(scenarios), shared_yaxes=True, subplot_titles=titles, horizontal_spacing=0.05
+        1, len(scenarios), shared_yaxes=True, subplot_titles=titles, horizontal_spacing=0.09
     )
     for entry in entries:
         areas = " / ".join(f"{a:.2f}" for a in rows_of(result.metrics, entry, None)["auc"])

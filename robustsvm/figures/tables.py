@@ -158,7 +158,7 @@ def task_by_kernel(results: Sequence[Result], metric: str = "group_accuracy") ->
     cells = _metric(table, metric)
     if metric == "group_accuracy":
         cells += formatted(100 * table["group_accuracy_sd"], " ± {:.0f}")
-    kernels = table["variant"].map(KERNEL_TITLES).fillna("tuned or none")
+    kernels = table["variant"].map(KERNEL_TITLES).fillna("default")
     names = table["method"].map(lambda method: METHODS[method].title)
     long = pd.DataFrame(
         {"Task": table["task"], "Method": names, "kernel": kernels.map(sentence), "cell": cells}

@@ -23,16 +23,17 @@ class Novelty:
 
     @classmethod
     def fit(cls, X: Floats, units: Ints, standardise: bool) -> "Novelty":
-        """Limits come from held-out patients, who always lie farther out than the fitted ones."""
+        """Limits come from held-out patients, who lie farther off the axes than fitted ones."""
         splits = stratified_splits(np.zeros_like(units), units, _FOLDS, seed=0)
         unseen = np.vstack(
             [cls._unlimited(X[train], standardise).distances(X[test]) for train, test in splits]
         )
         middle, upper, top = np.percentile(unseen, [50, 75, 99], axis=0)
         limits = np.maximum(top, middle + 4.5 * (upper - middle))  # about 3 SDs, were they normal
-        return replace(
-            cls._unlimited(X, standardise), limits=np.maximum(limits, 1e-6 * limits.max())
-        )
+        model = cls._unlimited(X, standardise)
+        # With many features, fitted samples lie farther along the axes than new ones do.
+        limits = np.maximum(limits, np.percentile(model.distances(X), 99, axis=0))
+        return replace(model, limits=np.maximum(limits, 1e-6 * limits.max()))
 
     @classmethod
     def _unlimited(cls, X: Floats, standardise: bool) -> "Novelty":

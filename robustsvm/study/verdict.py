@@ -132,9 +132,9 @@ def _highest(result: Result) -> list[str]:
     metrics = result.metrics
     clean = metrics[(metrics["scenario"] == "clean") & metrics["variant"].map(is_held_out)]
     best = clean[clean["accuracy"] == clean["accuracy"].max()]
-    who = _title(best.iloc[0]) if len(best) == 1 else f"{len(best)} methods alike"
+    who = f"by {_title(best.iloc[0])}" if len(best) == 1 else f"shared by {len(best)} methods"
     where = " on clean data" if len(result.scenarios) > 1 or result.study.stress else ""
-    return [f"The highest accuracy{where} is {best['accuracy'].iloc[0]:.1%}, by {who}."]
+    return [f"The highest accuracy{where} is {best['accuracy'].iloc[0]:.1%}, {who}."]
 
 
 def _against_majority(result: Result) -> list[str]:

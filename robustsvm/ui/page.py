@@ -23,12 +23,15 @@ PAGES = {
     "Results": ("pages/7_Results.py", "folder_open"),
     "Papers": ("pages/8_Papers.py", "menu_book"),
 }
+# Streamlit's own margins leave too little room for a table on a laptop.
+_MARGINS = "<style>.stMainBlockContainer {padding-inline: clamp(1rem, 3vw, 5rem)}</style>"
 
 
 @contextmanager
 def page(name: str, question: str, title: str | None = None) -> Iterator[Workspace]:
     """The frame of a page. Bad input inside it ends the page with a plain message."""
     st.set_page_config(f"{name} · robustsvm", "🔬", layout="wide", initial_sidebar_state=210)
+    st.html(_MARGINS)
     require_sign_in()
     with st.sidebar:
         st.header("robustsvm", anchor=False)
