@@ -13,7 +13,7 @@ import numpy as np
 from robustsvm.arrays import Floats
 from robustsvm.data.dataset import Dataset
 from robustsvm.data.saliva_archive import AXIS, SPECTRA, read_members
-from robustsvm.data.spectra import merge_spectra
+from robustsvm.data.spectra import axis_names, merge_spectra
 
 _BUNDLED = Path(__file__).parent / "bundled"
 
@@ -24,15 +24,12 @@ def saliva_raman(archive: Path) -> Dataset:
     parts = [(_numbers(members[p, AXIS]).ravel(), _numbers(members[p, SPECTRA])) for p in patients]
     merged = merge_spectra(parts)
     replicates = [len(spectra) for _, spectra in parts]
-    batches = np.full(len(merged.X), "axis 1", dtype=object)
-    for number, block in enumerate(merged.recorded, start=1):
-        batches[block.rows] = f"axis {number}"
     ids = [f"{p}-{i + 1:02}" for p, n in zip(patients, replicates, strict=True) for i in range(n)]
     return Dataset(
         merged.X,
         y=np.repeat([patient.partition("_")[0] for patient in patients], replicates),
         groups=np.repeat(patients, replicates),
-        batches=batches.astype(str),
+        batches=axis_names(merged.recorded) if merged.recorded else None,
         sample_ids=np.array(ids),
         axis=merged.axis,
         kind="spectra",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robustsvm.arrays import Floats
+from robustsvm.arrays import Floats, Texts
 from robustsvm.data.dataset import SpectraBlock
 from robustsvm.errors import InputError
 
@@ -105,6 +105,14 @@ def _describe_merge(blocks: Sequence[SpectraBlock], axis: Floats) -> str:
         f"{describe_range(ends)}. They were interpolated onto the range that all share, "
         f"{describe_range(axis)} ({len(axis)} points)."
     )
+
+
+def axis_names(blocks: Sequence[SpectraBlock]) -> Texts:
+    """For each spectrum, "axis 1", "axis 2" …: the one that it was recorded on."""
+    numbers = np.empty(sum(len(block.rows) for block in blocks), dtype=int)
+    for number, block in enumerate(blocks, start=1):
+        numbers[block.rows] = number
+    return np.char.add("axis ", numbers.astype(str))
 
 
 def describe_range(axis: Floats) -> str:

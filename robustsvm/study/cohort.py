@@ -6,6 +6,7 @@ import numpy as np
 
 from robustsvm.arrays import Floats, Ints, Texts
 from robustsvm.data.dataset import Dataset
+from robustsvm.data.spectra import axis_names
 from robustsvm.errors import InputError
 from robustsvm.preprocess.projection import Projection
 from robustsvm.study.classifier import Normaliser
@@ -86,10 +87,7 @@ def batches_in(data: Dataset) -> Texts | None:
     """Batches as given or, for spectra, the distinct axes that they were recorded on."""
     if data.batches is not None or len(data.recorded) < 2:
         return data.batches
-    numbers = np.empty(len(data), dtype=int)
-    for number, block in enumerate(data.recorded, start=1):
-        numbers[block.rows] = number
-    return np.char.add("axis ", numbers.astype(str))
+    return axis_names(data.recorded)
 
 
 def _checked_task(study: Study, data: Dataset) -> Task:

@@ -4,7 +4,7 @@ import math
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self
 
 import tomli_w
 from pydantic import Field, ValidationError, ValidationInfo, field_validator, model_validator
@@ -25,7 +25,6 @@ Share = Annotated[float, Field(ge=0, le=0.4)]
 Rate = Annotated[float, Field(gt=0, le=1)]
 Positive = Annotated[float, Field(gt=0)]
 StressKind = Literal["flips", "leverage", "noise", "spikes", "drift", "shift"]
-STRESS_KINDS: tuple[StressKind, ...] = get_args(StressKind)
 
 
 class Preprocessing(Settings):

@@ -9,7 +9,9 @@ from scipy import stats
 from sklearn import metrics as oracle
 
 from benchmarks.calibration import false_claims, interval_coverage
-from robustsvm import Study, load, run
+from robustsvm import Dataset, Study, load, run
+from robustsvm.data.simulate import simulate_raman
+from robustsvm.data.spectra import merge_spectra
 from robustsvm.study.comparison import paired_difference
 from robustsvm.study.scoring import threshold_for, weighted_auc
 from tests.cohorts import cohort
@@ -70,7 +72,7 @@ def test_a_threshold_reaches_the_wanted_rate_and_no_more(seed, wanted, of_positi
 
 def test_copies_of_a_patients_samples_do_not_narrow_the_interval():
     data = cohort(40, replicates=1)
-    many = type(data)(np.repeat(data.X, 10, 0), np.repeat(data.y, 10), np.repeat(data.groups, 10))
+    many = Dataset(np.repeat(data.X, 10, 0), np.repeat(data.y, 10), np.repeat(data.groups, 10))
     widths = [
         (m["accuracy_high"] - m["accuracy_low"])[0]
         for m in (run(Study(method="lda"), d).metrics for d in (data, many))
@@ -126,3 +128,18 @@ def test_the_confounding_check_is_quiet_on_balanced_batches(batch_of):
     data = replace(cohort(), batches=batch_of(np.arange(72)))
     verdict = run(Study(method="lda"), data).verdict
     assert not verdict.confounding.confounded and not verdict.warning
+
+
+def test_distinct_axes_serve_as_batches_where_no_column_names_them():
+    spectra = simulate_raman(n_patients=24, replicates=2, n_points=150)
+    axes = [spectra.axis + 0.5 * (label == "disease") for label in spectra.y]
+    merged = merge_spectra(list(zip(axes, spectra.X, strict=True)))
+    data = Dataset(
+        merged.X,
+        spectra.y,
+        spectra.groups,
+        axis=merged.axis,
+        kind="spectra",
+        recorded=merged.recorded,
+    )
+    assert "class of 100% of the patients" in run(Study(method="majority"), data).verdict.warning
