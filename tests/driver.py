@@ -11,6 +11,8 @@ from pathlib import Path
 from urllib.request import urlopen
 
 from playwright.sync_api import expect, sync_playwright
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 CHROMIUM = os.environ.get("ROBUSTSVM_CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
@@ -53,6 +55,36 @@ def chromium():
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
 
 
+class Exchange:
+    """Whether the server still owes the page a run. The page looks idle until that run starts."""
+
+    def __init__(self):
+        self.requests, self._started, self._answered = 0, 0, 0
+
+    @property
+    def waiting(self):
+        return self._answered < self.requests
+
+    def follow(self, websocket):
+        websocket.on("framesent", self._sent)
+        websocket.on("framereceived", self._received)
+
+    def _sent(self, frame):
+        message = BackMsg.FromString(frame)
+        if message.HasField("rerun_script") and not message.rerun_script.is_auto_rerun:
+            self.requests += 1
+
+    def _received(self, frame):
+        message = ForwardMsg.FromString(frame)
+        if message.HasField("new_session"):
+            self._started = self.requests
+        elif (
+            message.HasField("script_finished")
+            and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
+        ):
+            self._answered = self._started
+
+
 class Visitor:
     """One browser profile, with cookies of its own."""
 
@@ -63,6 +95,14 @@ class Visitor:
         self.page.set_default_timeout(30_000)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.main = self.page.get_by_test_id("stMain")
+        self._exchange = Exchange()
+        self.page.on("websocket", self._exchange.follow)
+
+    def _until(self, condition):
+        deadline = time.monotonic() + PATIENCE / 1000
+        while not condition():
+            assert time.monotonic() < deadline, "the page did not get its answer"
+            self.page.wait_for_timeout(20)
 
     def open(self, path=""):
         self.page.goto(f"{self.url}/{path}")
@@ -71,7 +111,10 @@ class Visitor:
 
     def settle(self, pause=250):
         """Wait for the script to finish, and insist that it showed no exception."""
-        self.page.wait_for_timeout(pause)
+        # On the page's own clock, so that it has sent its request however slowly it runs.
+        self.page.evaluate("pause => new Promise(done => setTimeout(done, pause))", pause)
+        self._until(lambda: not self._exchange.waiting)
+        self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
         idle = '[data-testid="stApp"][data-test-script-state="notRunning"]'
         self.page.locator(idle).wait_for(timeout=PATIENCE)
         assert self.page.get_by_test_id("stException").count() == 0
@@ -102,8 +145,10 @@ class Visitor:
 
     def upload(self, *paths, label="Data files"):
         box = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
+        earlier = self._exchange.requests
         box.locator("input[type=file]").set_input_files(paths)
-        return self.settle(600)
+        self._until(lambda: self._exchange.requests > earlier)
+        return self.settle()
 
     def download(self, text, folder):
         with self.page.expect_download(timeout=PATIENCE) as started:
@@ -119,7 +164,8 @@ class Visitor:
 
     def finishes(self):
         expect(self.main.get_by_test_id("stProgress")).to_have_count(0, timeout=PATIENCE)
-        return self.settle()
+        assert self.settle().main.get_by_test_id("stAlertContentError").all_inner_texts() == []
+        return self
 
     def run(self):
         return self.press("Run").finishes().sees("Always answering")
