@@ -4,7 +4,9 @@ A block of λ values is solved on a few candidate columns. One pass over X then 
 optimality conditions of all other columns for the whole block, and X is never copied.
 """
 
+import math
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,12 +16,14 @@ from numpy.typing import ArrayLike
 from robustsvm.arrays import Floats, Ints
 from robustsvm.cancel import checkpoint
 from robustsvm.errors import InputError
-from robustsvm.logistic import checks, newton
-from robustsvm.logistic.bystanders import Bystanders
+from robustsvm.logistic import checks
+from robustsvm.logistic.bystanders import End, end_at
+from robustsvm.logistic.design import Design, design_of
 from robustsvm.logistic.loss import margin_terms
-from robustsvm.logistic.workspace import Workspace, hand_over, workspace
+from robustsvm.logistic.walk import set_out, stride
 
-_NONE = np.empty(0, np.intp)
+# How far log λ falls within a block: at first, and the factor after each block with no miss.
+_SPAN, _WIDENING = 0.47, 1.5
 
 
 @dataclass(frozen=True)
@@ -37,15 +41,23 @@ class Problem:
         return float(np.log(self.shares[self.signs > 0].sum() / self.shares[self.signs < 0].sum()))
 
     @cached_property
-    def null_residuals(self) -> Floats:
-        """The loss's derivative in each sample's linear predictor, at that model."""
-        up, down = (margin_terms(sign * self.null_intercept, self.alpha)[1] for sign in (1, -1))
-        return np.where(self.signs > 0, up, -down) * self.shares
+    def design(self) -> Design:
+        return design_of(self.X, self.signs)
 
     @cached_property
+    def null_slopes(self) -> Floats:
+        """The loss's derivative in each sample's margin, at the model without slopes."""
+        up, down = (margin_terms(sign * self.null_intercept, self.alpha)[1] for sign in (1, -1))
+        return np.where(self.signs > 0, up, down) * self.shares
+
+    @cached_property
+    def null_end(self) -> End:
+        return end_at(self.design, self.null_slopes)
+
+    @property
     def null_gradient(self) -> Floats:
         """The loss's gradient in each slope, at that model."""
-        return self.null_residuals @ self.X
+        return self.null_end.gradient * np.linalg.norm(self.null_slopes)
 
 
 @dataclass(frozen=True)
@@ -104,9 +116,7 @@ def solve_path(problem: Problem, lambdas: Floats, weights: Floats) -> Path:
 
     A column's weight must not grow as λ falls.
     """
-    walk = _Walk(problem, lambdas, np.broadcast_to(weights, (len(lambdas), problem.X.shape[1])))
-    size = 13 if len(problem.X) <= 150 else 10  # the bystanders' bound loosens with more samples
-    blocks = [walk.advance(slice(row, row + size)) for row in range(0, len(lambdas), size)]
+    blocks = list(_blocks(problem, np.array(lambdas), np.array(weights, ndmin=2)))
     columns = np.unique(np.concatenate([block.columns for block in blocks]))
     return Path(
         np.concatenate([block.intercepts for block in blocks]),
@@ -115,71 +125,23 @@ def solve_path(problem: Problem, lambdas: Floats, weights: Floats) -> Path:
     )
 
 
-class _Walk:
-    """A walk down the path, one block of λ values at a time."""
-
-    def __init__(self, problem: Problem, lambdas: Floats, weights: Floats) -> None:
-        self._problem, self._lambdas, self._weights = problem, lambdas, weights
-        self._recent = Path(np.array([problem.null_intercept]), _NONE, np.empty((1, 0)))
-        self._bystanders = Bystanders(problem.X, problem.null_residuals, problem.null_gradient)
-        self._factored = 0  # how many columns the workspace's factor holds
-        self._columns, self._workspace = _NONE, self._workspace_for(_NONE)
-
-    def advance(self, rows: slice) -> Path:
-        """Solve these rows, adding candidates until no other column breaks its condition."""
-        spare = 80 + 2 * len(self._recent.columns)
-        likely = self._bystanders.likeliest(self._weights[rows][-1], spare)
-        path, residuals = self._descend(rows, self._recent, likely, follow=True)
-        if len(path.columns) < self._problem.X.shape[1]:
-            self._bystanders.anchor(residuals[-1])
-            while len(missed := self._missed(rows, path, residuals)):
-                path, residuals = self._descend(rows, path, missed, follow=False)
-        path = path[:]
-        self._recent = path[-2:]
-        return path
-
-    def _missed(self, rows: slice, path: Path, residuals: Floats) -> Ints:
-        lambdas = (1 + newton.KKT_TOLERANCE) * self._lambdas[rows]
-        return self._bystanders.violators(residuals, lambdas, self._weights[rows], path.columns)
-
-    def _descend(self, rows: slice, start: Path, extra: Ints, follow: bool) -> tuple[Path, Floats]:
-        """The rows' models on the columns of `start` and `extra`, and their residuals.
-
-        With `follow`, `start` holds the models just before the rows; otherwise the rows' own.
-        """
+def _blocks(problem: Problem, lambdas: Floats, weights: Floats) -> Iterator[Path]:
+    """A missed column means solving a block again, so blocks grow only while none is missed."""
+    front = set_out(problem.design, problem.shares, problem.alpha, problem.null_intercept)
+    first = last = problem.null_end
+    most = 13 if len(problem.X) <= 150 else 10  # the bystanders' bound loosens with more samples
+    start, span = 0, _SPAN
+    while start < len(lambdas):
         checkpoint()
-        wanted = np.zeros(self._problem.X.shape[1], bool)
-        wanted[start.columns] = wanted[extra] = True
-        columns = np.flatnonzero(wanted)
-        if not np.array_equal(columns, self._columns):
-            self._switch_to(columns)
-        lambdas = self._lambdas[max(rows.start - 2 * follow, 0) : rows.stop]
-        coefs = np.zeros((len(lambdas), 1 + len(columns)))
-        coefs[: len(start.intercepts), 0] = start.intercepts
-        coefs[: len(start.intercepts), 1:] = start.coefs_of(columns)
-        count = len(self._lambdas[rows])
-        penalties = np.zeros((count, 1 + len(columns)))
-        penalties[:, 1:] = self._lambdas[rows, None] * self._weights[rows, columns]
-        slopes = np.empty((count, len(self._problem.signs)))
-        self._factored, converged = newton.descend(
-            self._workspace, self._factored, lambdas, penalties, coefs, slopes, follow
+        near = lambdas[start : start + most] >= lambdas[start] * math.exp(-span)
+        count = int(np.count_nonzero(near))
+        known_and_new = lambdas[max(start - 2, 0) : start + count]
+        own = weights[start : start + count] if len(weights) > 1 else weights
+        front, end, foreseen, converged = stride(
+            problem.design, front, first, last, known_and_new, own, count
         )
         if not converged:
             warnings.warn("The DPD solver stopped short of an optimum.", RuntimeWarning, 2)
-        return Path(coefs[-count:, 0], columns, coefs[-count:, 1:]), slopes * self._problem.signs
-
-    def _switch_to(self, columns: Ints) -> None:
-        places = np.full(1 + self._problem.X.shape[1], -1)  # the intercept comes first
-        places[0], places[1 + columns] = 0, np.arange(1, 1 + len(columns))
-        old, new = self._workspace, self._workspace_for(columns)
-        self._factored = hand_over(
-            old, new, self._factored, places[np.append(0, 1 + self._columns)]
-        )
-        self._workspace, self._columns = new, columns
-
-    def _workspace_for(self, columns: Ints) -> Workspace:
-        problem = self._problem
-        signed = np.empty((1 + len(columns), len(problem.signs)))
-        signed[0] = problem.signs
-        np.multiply(problem.X.T[columns], problem.signs, out=signed[1:])
-        return workspace(signed, problem.shares, problem.alpha)
+        yield Path(front.coefs[:, 0], front.columns, front.coefs[:, 1:])[-count:]
+        first, last = last, end
+        start, span = start + count, span * _WIDENING if foreseen else _SPAN

@@ -38,9 +38,12 @@ class TrainingSet:
         self.shares = samples.weights[rows] / samples.weights[rows].sum()
         self.scaling = fit_scaling(X, self.signs, self.shares, screen)
         self.values = self.scaling.apply(X)
+        self._problems: dict[float, Problem] = {}
 
     def problem(self, alpha: float) -> Problem:
-        return Problem(self.values, self.signs, self.shares, alpha)
+        return self._problems.setdefault(
+            alpha, Problem(self.values, self.signs, self.shares, alpha)
+        )
 
     def pulls(self, alpha: float) -> Floats:
         """The size of each slope's gradient at the null model, where it exceeds rounding error."""

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from robustsvm.arrays import Floats, Ints
+from robustsvm.compiled import compiled
+from robustsvm.logistic.design import Design, gather
 
 
 class Workspace(NamedTuple):
@@ -29,26 +31,36 @@ class Workspace(NamedTuple):
     step: Floats  # the Newton step, in the factor's order
 
 
-def workspace(columns: Floats, shares: Floats, alpha: float) -> Workspace:
-    m, n = columns.shape
+@compiled
+def workspace(design: Design, chosen: Ints, shares: Floats, alpha: float) -> Workspace:
+    m, n = 1 + len(chosen), len(shares)
+    columns = np.empty((m, n))
+    for i, sign in enumerate(design.signs):
+        columns[0, i] = sign
+    gather(design, chosen, columns[1:])
     room = min(m, 4 * n + 16)  # an optimum needs at most n columns; the rest is for those passing
-    margins, slopes, curvature, factored, scratch = np.zeros((5, n))
-    signs, gradient, origin, target, pull, step = np.zeros((6, m))
+    by_sample, by_column = np.zeros((5, n)), np.zeros((6, m))
     return Workspace(
-        columns, shares, alpha, margins, slopes, curvature, factored, scratch,
-        np.empty((room, room)), np.zeros(room, np.intp), np.zeros(m, np.intp),
-        signs, gradient, origin, target, pull, step,
+        columns, shares, alpha,
+        by_sample[0], by_sample[1], by_sample[2], by_sample[3], by_sample[4],
+        np.empty((room, room)), np.empty(room, np.intp), np.empty(m, np.intp),
+        by_column[0], by_column[1], by_column[2], by_column[3], by_column[4], by_column[5],
     )  # fmt: skip
 
 
+@compiled
 def hand_over(old: Workspace, new: Workspace, size: int, places: Ints) -> int:
     """Copy the factor of `size` columns, given each old column's new place or −1 if it has none.
 
     Returns the size of the new workspace's factor: zero if a column of the old one is gone.
     """
-    active = places[old.active[:size]]
-    if (active < 0).any():
-        return 0
-    new.active[:size], new.signs[active] = active, old.signs[old.active[:size]]
-    new.factor[:size, :size], new.factored[:] = old.factor[:size, :size], old.factored
+    for row in range(size):
+        place = places[old.active[row]]
+        if place < 0:
+            return 0
+        new.active[row], new.signs[place] = place, old.signs[old.active[row]]
+        for k in range(row + 1):
+            new.factor[row, k] = old.factor[row, k]
+    for i, curvature in enumerate(old.factored):
+        new.factored[i] = curvature
     return size

@@ -1,14 +1,13 @@
 """Removing the fluorescence under Raman bands."""
 
 import numpy as np
-from numba import njit
 
 from robustsvm.arrays import Floats
 from robustsvm.cancel import checkpoint
+from robustsvm.compiled import compiled, dot
 from robustsvm.preprocess.step import ROUNDING, SpectrumStep, axis_or_even, without_rounding_noise
 
 _MOST_ITERATIONS = 20_000
-_kernel = njit(nogil=True, cache=True, fastmath={"reassoc", "contract"})
 
 
 class PolynomialBaseline(SpectrumStep):
@@ -62,7 +61,7 @@ class ArPLSBaseline(SpectrumStep):
         return corrected
 
 
-@_kernel
+@compiled
 def _modpoly(y: Floats, basis: Floats, baseline: Floats, tolerance: float) -> None:
     """Write the baseline of `y`, which is overwritten. The rows of `basis` are orthonormal."""
     coefficients = np.zeros(len(basis))
@@ -71,17 +70,17 @@ def _modpoly(y: Floats, basis: Floats, baseline: Floats, tolerance: float) -> No
         _clip(y, baseline, 0.0)
         previous = coefficients.copy()
         _project(y, basis, basis, coefficients, baseline)
-        if _squared_distance(coefficients, previous) <= tolerance**2 * _dot(previous, previous):
+        if _squared_distance(coefficients, previous) <= tolerance**2 * dot(previous, previous):
             break
 
 
-@_kernel
+@compiled
 def _imodpoly(y: Floats, basis: Floats, baseline: Floats, tolerance: float) -> None:
     """As `_modpoly`, but clip one SD of the residual higher, and leave out the clearest bands."""
     coefficients = np.zeros(len(basis))
     _project(y, basis, basis, coefficients, baseline)
     deviation = _residual_sd(y, baseline)
-    if deviation <= ROUNDING * np.sqrt(_dot(y, y) / len(y)):
+    if deviation <= ROUNDING * np.sqrt(dot(y, y) / len(y)):
         return  # `y` is a polynomial, and rounding would decide which points count as bands
     basis, masked = _basis_under(y, baseline, deviation, basis)
     for _ in range(_MOST_ITERATIONS):
@@ -92,16 +91,16 @@ def _imodpoly(y: Floats, basis: Floats, baseline: Floats, tolerance: float) -> N
             break
 
 
-@_kernel
+@compiled
 def _basis_under(y: Floats, fit: Floats, margin: float, basis: Floats) -> tuple[Floats, Floats]:
     """Polynomials orthonormal on the points up to `margin` above `fit`: whole, and 0 elsewhere."""
     whole, masked = basis.copy(), basis.copy()
     for k in range(len(whole)):
         for j in range(k):
-            _add_multiple(whole[k], -_dot(whole[k], masked[j]), whole[j])
+            _add_multiple(whole[k], -dot(whole[k], masked[j]), whole[j])
         for i in range(len(y)):
             masked[k, i] = whole[k, i] if y[i] <= fit[i] + margin else 0.0
-        length = np.sqrt(_dot(masked[k], masked[k]))
+        length = np.sqrt(dot(masked[k], masked[k]))
         scale = 1 / length if length > 1e-8 else 0.0  # too few points are left for this degree
         for i in range(len(y)):
             whole[k, i] *= scale
@@ -109,21 +108,21 @@ def _basis_under(y: Floats, fit: Floats, margin: float, basis: Floats) -> tuple[
     return whole, masked
 
 
-@_kernel
+@compiled
 def _project(y: Floats, masked: Floats, basis: Floats, coefficients: Floats, fit: Floats) -> None:
     fit[:] = 0.0
     for k in range(len(basis)):
-        coefficients[k] = _dot(masked[k], y)
+        coefficients[k] = dot(masked[k], y)
         _add_multiple(fit, coefficients[k], basis[k])
 
 
-@_kernel
+@compiled
 def _clip(y: Floats, fit: Floats, margin: float) -> None:
     for i in range(len(y)):
         y[i] = min(y[i], fit[i] + margin)
 
 
-@_kernel
+@compiled
 def _residual_sd(y: Floats, fit: Floats) -> float:
     total = 0.0
     for i in range(len(y)):
@@ -131,7 +130,7 @@ def _residual_sd(y: Floats, fit: Floats) -> float:
     return np.sqrt(max(_squared_distance(y, fit) - total**2 / len(y), 0.0) / len(y))
 
 
-@_kernel
+@compiled
 def _squared_distance(a: Floats, b: Floats) -> float:
     total = 0.0
     for i in range(len(a)):
@@ -139,15 +138,7 @@ def _squared_distance(a: Floats, b: Floats) -> float:
     return total
 
 
-@_kernel
-def _dot(a: Floats, b: Floats) -> float:
-    total = 0.0
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return total
-
-
-@_kernel
+@compiled
 def _add_multiple(target: Floats, factor: float, source: Floats) -> None:
     for i in range(len(target)):
         target[i] += factor * source[i]

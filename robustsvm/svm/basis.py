@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from robustsvm.arrays import Floats, Ints
-from robustsvm.svm.compiled import add_rows, compiled, dot, row_dot
+from robustsvm.compiled import add_rows, compiled, dot, row_dot
 from robustsvm.svm.pivoting import TINY
 from robustsvm.svm.scaling import Scaled, coefficients
 

@@ -7,8 +7,8 @@ Any λ with 0 ≤ λ ≤ ν, Σ y_i λ_i = 0 and |Σ_i y_i λ_i K_ij| − s_j Σ
 import numpy as np
 
 from robustsvm.arrays import Floats, Ints
+from robustsvm.compiled import compiled, dot
 from robustsvm.svm.columns import KernelColumns
-from robustsvm.svm.compiled import compiled, dot
 from robustsvm.svm.problem import Problem, Proposal, Solution
 
 MAX_GAP = 1e-6

@@ -4,8 +4,8 @@ import numpy as np
 
 from robustsvm.arrays import Floats, Ints
 from robustsvm.cancel import checkpoint
+from robustsvm.compiled import add_rows
 from robustsvm.errors import InputError
-from robustsvm.svm.compiled import add_rows
 from robustsvm.svm.kernels import Kernel
 
 MAX_SAMPLES = 50_000

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from robustsvm.arrays import Floats, Ints
-from robustsvm.svm.compiled import add_rows, compiled, dot, row_dot
+from robustsvm.compiled import add_rows, compiled, dot, row_dot
 
 TINY = 1e-200  # stands for zero in a free form, whose sign must tell which slope applies
 _SMALLEST_PIVOT = 1e-13  # relative to the edge's length; anything less is rounding

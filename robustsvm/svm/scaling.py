@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from robustsvm.arrays import Floats, Ints
-from robustsvm.svm.compiled import compiled, dot
+from robustsvm.compiled import compiled, dot
 
 SKETCH_SIZE = 32
 _OWN_LENGTH = 0.02  # of a variable in its sketch: an edge that moves no sample still has a length

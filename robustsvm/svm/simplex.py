@@ -10,8 +10,8 @@ from enum import IntEnum
 import numpy as np
 
 from robustsvm.arrays import Floats, Ints
+from robustsvm.compiled import add_rows, compiled, dot, smallest
 from robustsvm.svm.basis import Basis, Point, basis_matrix, complete_duals, locate, update_pull
-from robustsvm.svm.compiled import add_rows, compiled, dot, smallest
 from robustsvm.svm.pivoting import descend
 from robustsvm.svm.scaling import Scaled, sketch
 from robustsvm.svm.subproblem import extract, near_rows, restrict

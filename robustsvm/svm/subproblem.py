@@ -3,8 +3,8 @@
 import numpy as np
 
 from robustsvm.arrays import Floats, Ints
+from robustsvm.compiled import add_rows, compiled, smallest
 from robustsvm.svm.basis import Basis, Point
-from robustsvm.svm.compiled import add_rows, compiled, smallest
 from robustsvm.svm.pivoting import TINY, Vertex
 from robustsvm.svm.scaling import SKETCH_SIZE, Scaled, coefficients, sketch
 

@@ -6,7 +6,7 @@ A positive sample is misclassified when b lies above its cut, a negative one whe
 import numpy as np
 
 from robustsvm.arrays import Floats, Ints
-from robustsvm.svm.compiled import compiled
+from robustsvm.compiled import compiled
 from robustsvm.svm.problem import Solution
 
 THRESHOLDS = ("exact", "published")

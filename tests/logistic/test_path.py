@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 
 from robustsvm import InputError, dpd_path
 from robustsvm.cancel import CancelledError, cancellable
-from robustsvm.logistic import newton
+from robustsvm.logistic import path, walk
 
 
 def problem(n, p, seed=0):
@@ -46,13 +46,13 @@ def test_likelihood_objective_matches_cvxpy(shape):
     weights, shares = rng.uniform(0.5, 2, shape[1]), rng.dirichlet(np.full(len(y), 5))
     weights[1] = 0
     lambdas = grid(X, y, 25)
-    path = dpd_path(X, y, alpha=0, lambdas=lambdas, penalty_weights=weights, sample_weight=shares)
+    found = dpd_path(X, y, alpha=0, lambdas=lambdas, penalty_weights=weights, sample_weight=shares)
     intercept, coef = cp.Variable(), cp.Variable(shape[1])
     loss = shares @ cp.logistic(cp.multiply(1 - 2 * y, intercept + X @ coef))
     for row in (0, 7, 15, 24):
         objective = loss + lambdas[row] * weights @ cp.abs(coef)
         best = cp.Problem(cp.Minimize(objective)).solve(cp.CLARABEL)
-        intercept.value, coef.value = path[0][row], path[1][row]
+        intercept.value, coef.value = found[0][row], found[1][row]
         assert objective.value == pytest.approx(best, rel=1e-6)
 
 
@@ -153,7 +153,8 @@ def test_bad_input_is_named(change, message):
 
 
 def test_an_unfinished_solve_is_never_silent(monkeypatch):
-    monkeypatch.setattr(newton, "descend", lambda *_: (0, False))
+    monkeypatch.setattr(path, "stride", walk.stride.py_func)
+    monkeypatch.setattr(walk, "descend", lambda *_: (0, False))
     with pytest.warns(RuntimeWarning, match="short of an optimum"):
         dpd_path(*problem(10, 2), alpha=0.5, lambdas=[0.1])
 

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from robustsvm.cancel import CancelledError, cancellable
+from robustsvm.compiled import smallest
 from robustsvm.errors import InputError, SolverError
 from robustsvm.svm import columns, driver, formulation
 from robustsvm.svm.certificate import MAX_GAP, certify
-from robustsvm.svm.compiled import smallest
 from robustsvm.svm.kernels import KERNEL_NAMES, Kernel, largest_std, named_kernel
 from robustsvm.svm.problem import Problem
 from robustsvm.svm.trainer import SVMTrainer

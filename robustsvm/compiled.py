@@ -1,4 +1,4 @@
-"""The compiler settings of the solver, and the vector operations that its loops are made of."""
+"""The compiler settings, and the vector operations that the hot loops are made of."""
 
 import numba
 import numpy as np
