@@ -30,11 +30,6 @@ class Entry:
     credit: str = ""
     caveat: str = ""
 
-    @property
-    def needs_download(self) -> bool:
-        """Whether the cohort comes from the internet, even if it has been fetched already."""
-        return bool(self.files)
-
     def is_available(self) -> bool:
         """Whether it loads with no download."""
         return all(file.is_present() for file in self.files)

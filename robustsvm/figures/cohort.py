@@ -138,22 +138,21 @@ def explained_variance(shares: Floats, kept: int) -> go.Figure:
 
 def before_and_after(stage: Stage) -> go.Figure:
     """One spectrum. A step that changes the scale gets two plots; replaced points are marked."""
-    (x_before,), (before,), (x_after,), (after,) = (
+    x_before, before, x_after, after = (
         stage.axis_before,
         stage.before,
         stage.axis_after,
         stage.after,
     )
-    overlaid = np.nanmin(before) <= np.median(after) <= np.nanmax(before) and np.ptp(
-        after
-    ) > 0.02 * np.ptp(np.nan_to_num(before))
+    within = np.nanmin(before) <= np.median(after) <= np.nanmax(before)
+    overlaid = within and np.ptp(after) > 0.02 * np.ptp(np.nan_to_num(before))
     figure = make_subplots(1 if overlaid else 2, 1, shared_xaxes=True, vertical_spacing=0.06)
     last = 1 if overlaid else 2
     figure.add_scatter(x=x_before, y=before, name="Before", line={"color": GREY, "width": 1})
     figure.add_scatter(
         x=x_after, y=after, name="After", line={"color": ACCENT, "width": 1.2}, row=last, col=1
     )
-    for changed in stage.changed:
+    if (changed := stage.changed) is not None:
         figure.add_scatter(
             x=x_before[changed],
             y=np.where(np.isnan(before), after, before)[changed],

@@ -7,10 +7,8 @@ standard deviations and correlations, and from the null model they lead it to a 
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from robustsvm.arrays import Floats, Ints
-from robustsvm.logistic import checks
 from robustsvm.logistic.scaling import magnitudes
 from robustsvm.logistic.training import Samples, TrainingSet
 
@@ -22,12 +20,6 @@ _SCOUT_ALPHA, _SCOUT_DEPTH = 0.5, 0.1
 _WRONG_MARGIN, _OUTLYING_PUSH = -2.0, 1.0
 _MOST_SET_ASIDE = 1 / 3  # of each class
 _NORMAL_DEVIATION_75 = 1.1503  # the 75th percentile of |N(0, 1)|
-
-
-def screen_features(X: ArrayLike, y: ArrayLike, keep: int = 2000, robust: bool = True) -> Ints:
-    """The numbers of the columns that a fit to y in {0, 1} would keep, in increasing order."""
-    samples, count = Samples(*checks.two_class_data(X, y, None)), checks.screen(keep)
-    return TrainingSet(cleaned(samples, count) if robust else samples, count).scaling.columns
 
 
 def cleaned(samples: Samples, screen: int | None) -> Samples:

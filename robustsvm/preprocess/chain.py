@@ -4,7 +4,7 @@ No step looks at a label or at another spectrum, so the chain can run once, outs
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from robustsvm.data.spectra import describe_range
 from robustsvm.errors import InputError
 from robustsvm.preprocess.baseline import ArPLSBaseline, PolynomialBaseline
 from robustsvm.preprocess.interpolation import GapFiller, Resampler
-from robustsvm.preprocess.normalise import Normaliser
+from robustsvm.preprocess.normalise import IntensityScaler
 from robustsvm.preprocess.quality import find_faults
 from robustsvm.preprocess.settings import SpectraSettings
 from robustsvm.preprocess.smoothing import SavitzkyGolay
@@ -40,17 +40,14 @@ class CleanedSpectra:
 
 @dataclass(frozen=True, eq=False)
 class Stage:
-    """What one step did. Each list has one array per row, as recorded axes can differ.
-
-    `changed` marks the points replaced, and is empty for a step that moves every point.
-    """
+    """What one step did to a spectrum. `changed` marks the points that a repair replaced."""
 
     title: str
-    axis_before: list[Floats] = field(default_factory=list)
-    before: list[Floats] = field(default_factory=list)
-    axis_after: list[Floats] = field(default_factory=list)
-    after: list[Floats] = field(default_factory=list)
-    changed: list[Bools] = field(default_factory=list)
+    axis_before: Floats
+    before: Floats
+    axis_after: Floats
+    after: Floats
+    changed: Bools | None
 
 
 class _Step(NamedTuple):
@@ -79,30 +76,21 @@ def clean_spectra(
     return CleanedSpectra(cleaned, kept, dict(sorted(dropped.items())))
 
 
-def trace_spectra(data: Dataset, settings: SpectraSettings, rows: Sequence[int]) -> list[Stage]:
-    """Each active step's effect on `rows`, in their order, even on rows that would be dropped."""
-    target = _final_axis(data, settings)
-    stages: dict[str, Stage] = {}
-    for row in rows:
-        (spectrum,) = data.take([row]).blocks
-        axis, before = spectrum.axis, spectrum.values[0]
-        for step in _steps(settings, axis, target):
-            after = step.transformer.transform(before[None])[0]
-            stage = stages.setdefault(step.title, Stage(step.title))
-            stage.axis_before.append(axis)
-            stage.before.append(before)
-            stage.axis_after.append(step.axis)
-            stage.after.append(after)
-            if step.title in (_GAPS, _SPIKES):
-                stage.changed.append(after != before)
-            axis, before = step.axis, after
-    return [stage for stage in stages.values() if not _is_idle(stage)]
+def trace_spectrum(data: Dataset, settings: SpectraSettings, row: int) -> list[Stage]:
+    """Each active step's effect on a spectrum, even on one that would be dropped."""
+    (spectrum,) = data.take([row]).blocks
+    axis, before, stages = spectrum.axis, spectrum.values[0], []
+    for step in _steps(settings, axis, _final_axis(data, settings)):
+        after = step.transformer.transform(before[None])[0]
+        changed = after != before if step.title in (_GAPS, _SPIKES) else None
+        stages.append(Stage(step.title, axis, before, step.axis, after, changed))
+        axis, before = step.axis, after
+    return [stage for stage in stages if not _is_idle(stage)]
 
 
 def _is_idle(stage: Stage) -> bool:
     """Two steps have no switch, and count as active only where they had something to do."""
-    unchanged = all(map(np.array_equal, stage.before, stage.after))
-    return unchanged and stage.title in (_GAPS, _RESAMPLING)
+    return stage.title in (_GAPS, _RESAMPLING) and np.array_equal(stage.before, stage.after)
 
 
 def _steps(settings: SpectraSettings, recorded: Floats, target: Floats) -> Iterator[_Step]:
@@ -116,7 +104,7 @@ def _steps(settings: SpectraSettings, recorded: Floats, target: Floats) -> Itera
         shape = settings.smooth_window, settings.smooth_degree, settings.smooth_derivative
         yield _Step("Savitzky–Golay filter", SavitzkyGolay(*shape), target)
     if settings.normalise != "off":
-        yield _Step("Normalisation", Normaliser(settings.normalise, target), target)
+        yield _Step("Normalisation", IntensityScaler(settings.normalise, target), target)
 
 
 def _despiker(settings: SpectraSettings, axis: Floats) -> SpectrumStep:

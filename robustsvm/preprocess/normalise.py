@@ -9,7 +9,7 @@ from robustsvm.errors import InputError
 from robustsvm.preprocess.step import SpectrumStep, axis_or_even, without_rounding_noise
 
 
-class Normaliser(SpectrumStep):
+class IntensityScaler(SpectrumStep):
     """Scale each row to mean 0 and SD 1 (snv), length 1 (vector) or absolute area 1 (area).
 
     A row with nothing to scale becomes zeros.

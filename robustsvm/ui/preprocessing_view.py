@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from robustsvm.figures import cohort
-from robustsvm.preprocess.chain import trace_spectra
+from robustsvm.preprocess.chain import trace_spectrum
 from robustsvm.preprocess.projection import class_correlations, most_discriminating
 from robustsvm.preprocess.settings import SpectraSettings
 from robustsvm.study.folds import numbered
@@ -48,7 +48,7 @@ def spectra_steps(source: Source) -> None:
         st.caption(show.as_text(f"Following {data.sample_ids[row]}"))
     settings, places = spectra_form(source.digest)
     _set(source, spectra=None if settings == SpectraSettings() else settings)
-    stages = {stage.title: stage for stage in trace_spectra(data, settings, [row])}
+    stages = {stage.title: stage for stage in trace_spectrum(data, settings, row)}
     for title, place in places.items():
         with place:
             if title in stages:

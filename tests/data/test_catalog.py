@@ -45,7 +45,7 @@ def check_cohort(name, shape, classes):
     ],
 )
 def test_offline_cohorts(name, shape, classes):
-    assert not CATALOG[name].needs_download
+    assert not CATALOG[name].files
     check_cohort(name, shape, classes)
 
 

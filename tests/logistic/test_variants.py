@@ -8,7 +8,6 @@ from sklearn.metrics import log_loss
 
 from robustsvm import InputError, dpd_path
 from robustsvm.data.splits import stratified_splits
-from robustsvm.logistic.outliers import screen_features
 from robustsvm.logistic.variants import Variant, fit_variants
 
 EVERY_KIND = [
@@ -184,21 +183,22 @@ def test_awkward_features_give_finite_and_useful_fits(spoil):
     assert ((scores > 0) == y).mean(axis=1).min() > 0.8
 
 
+def screened(X, y, keep, robust):
+    return fit(X, y, [Variant(robust=robust)], screen=keep)[0].screened
+
+
 def test_the_plain_screen_ranks_by_pearson_correlation():
     X, y = problem()
     expected = np.argsort(-np.abs(np.corrcoef(y, X.T)[0, 1:]))[:10]
-    np.testing.assert_array_equal(screen_features(X, y, 10, robust=False), np.sort(expected))
+    np.testing.assert_array_equal(screened(X, y, 10, robust=False), np.sort(expected))
 
 
 @pytest.mark.parametrize("wild", [1e4, -1e4])
 def test_only_the_robust_screen_survives_a_wild_value(wild):
     X, y = problem()
     X[0, 0] = wild
-    assert 0 not in screen_features(X, y, 5, robust=False)
-    assert 0 in screen_features(X, y, 5)
-    np.testing.assert_array_equal(
-        fit(X, y, [Variant()], screen=5)[0].screened, screen_features(X, y, 5)
-    )
+    assert 0 not in screened(X, y, 5, robust=False)
+    assert 0 in screened(X, y, 5, robust=True)
 
 
 @pytest.mark.parametrize(

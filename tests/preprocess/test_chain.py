@@ -15,7 +15,7 @@ from robustsvm.data.reading import read
 from robustsvm.data.simulate import simulate_raman
 from robustsvm.data.spectra import merge_spectra
 from robustsvm.errors import InputError
-from robustsvm.preprocess.chain import clean_spectra, trace_spectra
+from robustsvm.preprocess.chain import clean_spectra, trace_spectrum
 from robustsvm.preprocess.settings import PUBLISHED_SPECTRA, SpectraSettings
 
 DEFAULT = SpectraSettings()
@@ -76,8 +76,8 @@ def test_flat_spectra_stay_flat_and_finite(settings, level):
 @given(any_settings)
 def test_the_trace_ends_where_the_chain_does(settings):
     data = on_two_axes()
-    last = trace_spectra(data, settings, [4, 1])[-1]
-    np.testing.assert_allclose(last.after, clean_spectra(data, settings).data.X[[4, 1]], atol=1e-9)
+    last = trace_spectrum(data, settings, 1)[-1]
+    np.testing.assert_allclose(last.after, clean_spectra(data, settings).data.X[1], atol=1e-9)
 
 
 @given(any_settings)
@@ -87,12 +87,12 @@ def test_settings_round_trip_through_toml(settings):
 
 
 def test_spikes_are_found_on_the_recorded_axis():
-    spikes, resampling, *rest = trace_spectra(on_two_axes(), DEFAULT, [1])
+    spikes, resampling, *rest = trace_spectrum(on_two_axes(), DEFAULT, 1)
     assert [stage.title for stage in rest] == ["Baseline removal", "Normalisation"]
-    assert spikes.changed[0][150]
-    assert spikes.changed[0].sum() < 8
-    np.testing.assert_array_equal(resampling.axis_before[0], RAW.axis + 1)
-    np.testing.assert_array_equal(resampling.axis_after[0], RAW.axis[1:])
+    assert spikes.changed[150]
+    assert spikes.changed.sum() < 8
+    np.testing.assert_array_equal(resampling.axis_before, RAW.axis + 1)
+    np.testing.assert_array_equal(resampling.axis_after, RAW.axis[1:])
 
 
 def test_each_fault_is_named():

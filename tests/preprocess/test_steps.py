@@ -10,7 +10,7 @@ from robustsvm.data.simulate import simulate_raman
 from robustsvm.errors import InputError
 from robustsvm.preprocess.baseline import ArPLSBaseline, PolynomialBaseline
 from robustsvm.preprocess.interpolation import GapFiller
-from robustsvm.preprocess.normalise import Normaliser
+from robustsvm.preprocess.normalise import IntensityScaler
 from robustsvm.preprocess.smoothing import SavitzkyGolay
 from robustsvm.preprocess.spikes import SpikeRemover
 from robustsvm.preprocess.whitaker_hayes import WhitakerHayes
@@ -20,7 +20,7 @@ UNEVEN_AXIS = np.geomspace(400, 1800, 300)
 
 
 @pytest.mark.parametrize(
-    "step", [GapFiller(), SpikeRemover(), WhitakerHayes(), PolynomialBaseline(), Normaliser()]
+    "step", [GapFiller(), SpikeRemover(), WhitakerHayes(), PolynomialBaseline(), IntensityScaler()]
 )
 def test_steps_are_scikit_learn_transformers(step):
     check_estimator(step, on_skip=None)
@@ -46,9 +46,9 @@ def test_arpls_takes_its_stiffness():
 
 
 def test_normalisations_match_their_definitions():
-    np.testing.assert_allclose(Normaliser("snv").transform(SPECTRA), zscore(SPECTRA, axis=1))
-    np.testing.assert_allclose(Normaliser("vector").transform(SPECTRA), normalize(SPECTRA))
-    triangle = Normaliser("area", np.array([0.0, 1, 4])).transform([[0, 6, 0]])
+    np.testing.assert_allclose(IntensityScaler("snv").transform(SPECTRA), zscore(SPECTRA, axis=1))
+    np.testing.assert_allclose(IntensityScaler("vector").transform(SPECTRA), normalize(SPECTRA))
+    triangle = IntensityScaler("area", np.array([0.0, 1, 4])).transform([[0, 6, 0]])
     assert triangle.tolist() == [[0, 0.5, 0]]
 
 
