@@ -9,15 +9,15 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from robustsvm.arrays import Ints
-from robustsvm.cancel import checkpoint
 from robustsvm.data.reading import limits
 from robustsvm.data.reading.grid import Grid
 from robustsvm.data.reading.numbers import decimal_mark, number_pattern, pooled_array
+from robustsvm.data.reading.threads import in_order
 from robustsvm.errors import InputError
 
 _SEPARATORS = ("\t", ";", "|", ",")
 _SPACES = " "
-_CHARACTERS_AT_ONCE = 1 << 17
+_CHARACTERS_AT_ONCE = 1 << 19
 _QUOTED_SEPARATOR = "\x01"
 _NUMBER = re.compile(f"{number_pattern('.')}|{number_pattern(',')}", re.IGNORECASE)
 
@@ -117,17 +117,22 @@ def _split(text: str, separator: str) -> tuple[pa.Array, Ints]:
     packed = pooled_array(len(text) * (1 if text.isascii() else 4), np.uint8)
     offsets = pooled_array(min(len(text), limits.MAX_CELLS) + 1, np.int32)
     offsets[0] = 0
-    line_ends, cells, size = [], 0, 0
-    for start in range(0, len(text), _CHARACTERS_AT_ONCE):
-        checkpoint()
+
+    def cut(start: int) -> tuple[bytes, Ints, Ints]:
+        """A piece without its separators, where its cells end, and which of them end a line."""
         piece = text[start : start + _CHARACTERS_AT_ONCE].encode()
         data = np.frombuffer(piece, np.uint8)
         ends = np.flatnonzero((data == ord(separator)) | (data == ord("\n")))
+        lines = np.flatnonzero(data[ends] == ord("\n"))
+        ends -= np.arange(len(ends))
+        return piece.translate(None, f"{separator}\n".encode()), ends, lines
+
+    line_ends, cells, size = [], 0, 0
+    for kept, ends, lines in in_order(cut, range(0, len(text), _CHARACTERS_AT_ONCE)):
         limits.check_cells(1, cells + len(ends))
-        line_ends.append(cells + 1 + np.flatnonzero(data[ends] == ord("\n")))
-        limits.check_text(size + len(piece))
-        offsets[cells + 1 :][: len(ends)] = ends - np.arange(-size, len(ends) - size)
-        kept = piece.translate(None, f"{separator}\n".encode())
+        limits.check_text(size + len(kept))
+        line_ends.append(cells + 1 + lines)
+        offsets[cells + 1 :][: len(ends)] = size + ends
         packed[size : size + len(kept)] = np.frombuffer(kept, np.uint8)
         cells, size = cells + len(ends), size + len(kept)
     lengths: Ints = np.diff(np.concatenate(line_ends), prepend=0).astype(np.intp)

@@ -7,9 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from robustsvm.arrays import Bools, Floats
+from robustsvm.arrays import Bools, Floats, Ints
 from robustsvm.cancel import checkpoint
 from robustsvm.data.reading.options import DECIMAL_MARKS
+from robustsvm.data.reading.threads import in_order
 from robustsvm.data.reading.vocabulary import ABSENT_VALUE, matching
 from robustsvm.data.reading.wording import quoted
 from robustsvm.errors import AmbiguousInputError
@@ -69,7 +70,6 @@ def decimal_mark(cells: pa.Array, commas_separate: bool) -> str:
 def parse(cells: pa.Array, width: int, mark: str) -> tuple[Floats, Contents]:
     """The value (or NaN) and the content of each cell, for rows of `width` cells."""
     values = pooled_array(len(cells), np.float64).reshape(-1, width)
-    left = np.empty(values.shape, dtype=bool)
     if mark == ",":
         cells = _with_marks_swapped(cells)
     # The middle row and column show where the names are, which would fail the quick parse.
@@ -79,14 +79,15 @@ def parse(cells: pa.Array, width: int, mark: str) -> tuple[Floats, Contents]:
         column = np.flatnonzero(~name_columns)[(~name_columns).sum() // 2]
         name_rows = ~_are_numbers(cells.take(np.arange(column, len(cells), width)))
     step = max(1, _CELLS_AT_ONCE // width)
-    for start in range(0, len(values), step):
-        checkpoint()
+
+    def parse_rows(start: int) -> Ints:
         rows = slice(start, start + step)
         names = (name_rows[rows, None] | name_columns).ravel()
         block = cells.slice(start * width, len(names))
-        left[rows] = _parse_block(block, names, values[rows].reshape(-1)).reshape(-1, width)
+        return start * width + np.flatnonzero(_parse_block(block, names, values[rows].reshape(-1)))
+
+    rest = np.concatenate(list(in_order(parse_rows, range(0, len(values), step))))
     contents = np.full(values.shape, Content.NUMBER, dtype=np.int8)
-    rest = np.flatnonzero(left)
     for some in np.array_split(rest, 1 + len(rest) // _CELLS_AT_ONCE):
         checkpoint()
         values.flat[some], contents.flat[some] = _parse_with_care(cells.take(some))
@@ -96,9 +97,11 @@ def parse(cells: pa.Array, width: int, mark: str) -> tuple[Floats, Contents]:
 def _with_marks_swapped(cells: pa.Array) -> pa.Array:
     _, offsets, data = cells.buffers()
     characters = np.frombuffer(data, np.uint8)
-    swapped = ((characters | 2) == ord(".")).view(np.uint8)  # "," and "." differ in this one bit
-    swapped *= 2
-    swapped ^= characters
+    swapped = pooled_array(len(characters), np.uint8)
+    for start in range(0, len(swapped), _CELLS_AT_ONCE):  # in pieces that fit the cache
+        piece = characters[start : start + _CELLS_AT_ONCE]
+        is_mark = ((piece | 2) == ord(".")).view(np.uint8)  # "," and "." differ in this one bit
+        np.bitwise_xor(piece, is_mark + is_mark, out=swapped[start : start + _CELLS_AT_ONCE])
     return pa.Array.from_buffers(cells.type, len(cells), [None, offsets, pa.py_buffer(swapped)])
 
 
