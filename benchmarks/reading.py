@@ -54,6 +54,29 @@ def compare_with_pandas(folder: Path) -> None:
             print(f"| {rows:,} × {columns:,} | {dialect} | {ours / theirs:.2f} |")
 
 
+def compare_on_folders(folder: Path) -> None:
+    print("\n| folder | seconds | time ÷ a loop of pandas.read_csv |\n|---|---|---|")
+    rng = np.random.default_rng(0)
+    kinds = {
+        "spectra of 1,000 points": (1000, np.linspace(400, 1800, 1000).round(3), "wavenumber"),
+        "count files of 60,000 genes": (40, [f"ENSG{n:011}" for n in range(60_000)], "gene"),
+    }
+    for title, (count, names, corner) in kinds.items():
+        (folder / corner).mkdir()
+        paths = [folder / corner / f"{number:04}.tsv" for number in range(count)]
+        for path in paths:
+            values = rng.poisson(900, len(names))
+            pd.DataFrame({corner: names, "counts": values}).to_csv(path, sep="\t", index=False)
+        ours, data = timed(partial(read, folder / corner), repeats=2)
+        theirs, frames = timed(partial(read_each, paths), repeats=2)
+        np.testing.assert_array_equal(data.X, [frame["counts"] for frame in frames])
+        print(f"| {count:,} {title} | {ours:.1f} | {ours / theirs:.1f} |")
+
+
+def read_each(paths: list[Path]) -> list[pd.DataFrame]:
+    return [pd.read_csv(path, sep="\t") for path in paths]
+
+
 def measure_scaling(folder: Path) -> None:
     print("\n| table | time ÷ a tenth of the rows | memory ÷ a tenth of the rows |\n|---|---|---|")
     for rows, columns in SHAPES:
@@ -66,6 +89,7 @@ def measure_scaling(folder: Path) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         compare_with_pandas(Path(folder))
+        compare_on_folders(Path(folder))
         measure_scaling(Path(folder))
 
 

@@ -1,6 +1,6 @@
 """The parts of all files as one matrix, of one kind."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
@@ -49,7 +49,10 @@ def combine_values(parts: Parts, kind: str | None, notes: list[str]) -> Matrix:
         raise InputError(
             "Counts cannot be negative. If the values are normalised, set kind to 'expression'."
         )
-    tables = [_with_distinct_features(part, chosen, notes) for _, part in parts]
+    alike = [part for _, part in parts]
+    if len(alike) > 1 and all(part.features is alike[0].features for part in alike):
+        alike = [replace(alike[0], values=np.vstack([part.values for part in alike]))]
+    tables = [_with_distinct_features(part, chosen, notes) for part in alike]
     if len(tables) == 1:
         return Matrix(tables[0][1], chosen, tables[0][0].to_numpy(dtype=object))
     shared = _shared_features(parts, [features for features, _ in tables], notes)

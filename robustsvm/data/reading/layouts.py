@@ -12,6 +12,7 @@ from robustsvm.data.reading.long import find_long_layout, samples_in_long_table
 from robustsvm.data.reading.options import Options
 from robustsvm.data.reading.orientation import find_orientation, with_feature_names_first
 from robustsvm.data.reading.part import Part
+from robustsvm.data.reading.precedent import Precedent
 from robustsvm.data.reading.sources import File
 from robustsvm.data.reading.table import find_table
 from robustsvm.data.reading.transposed import samples_in_columns
@@ -46,13 +47,17 @@ def read_grids(file: File, decimal: str | None) -> dict[str, Grid]:
     return {"": read_delimited(file.text(), decimal)}
 
 
-def read_parts(file: File, options: Options, sheet_ids: set[str], notes: list[str]) -> list[Part]:
+def read_parts(
+    file: File, options: Options, sheet_ids: set[str], precedent: Precedent, notes: list[str]
+) -> list[Part]:
     if (spectra := read_instrument_file(file)) is not None:
         return spectra
     grids = read_grids(file, options.decimal)
     grid = grids[name := measurement_sheet(grids, options.sheet)]
     if len(grids) > 1:
         notes.append(f"Read the worksheet {quoted(name)}, of {listed(grids)}.")
+    if (part := precedent.follow(grid)) is not None:
+        return [part]
     table, counts = measurements_only(find_table(grid, notes), options, notes)
     if table.body.width == 1 and not table.has_header:
         raise InputError(
@@ -70,6 +75,8 @@ def read_parts(file: File, options: Options, sheet_ids: set[str], notes: list[st
     parts = samples_in_columns(table, described, genes, options, notes)
     for part in parts:
         part.counts = counts
+    if not described:
+        precedent.keep(grid, table, parts)
     return parts
 
 

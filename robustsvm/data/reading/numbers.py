@@ -29,6 +29,7 @@ class Content(IntEnum):
 _MISSING = rf"{ABSENT_VALUE}|none|missing|n\.?[ad]\.?|-nan|[-–—]+|[.?]|#(div/0|value|num|ref)!"
 _SPACERS = " '’\u00a0\u202f\u2009"
 _CELLS_AT_ONCE = 1 << 17
+_MOST_ROWS_OF_NAMES = 200
 
 
 def pooled_array(size: int, dtype: type) -> np.ndarray:
@@ -77,7 +78,8 @@ def parse(cells: pa.Array, width: int, mark: str) -> tuple[Floats, Contents]:
     name_rows = np.zeros(len(values), dtype=bool)
     if not name_columns.all():
         column = np.flatnonzero(~name_columns)[(~name_columns).sum() // 2]
-        name_rows = ~_are_numbers(cells.take(np.arange(column, len(cells), width)))
+        top = np.arange(min(len(values), _MOST_ROWS_OF_NAMES))
+        name_rows[top] = ~_are_numbers(cells.take(top * width + column))
     step = max(1, _CELLS_AT_ONCE // width)
 
     def parse_rows(start: int) -> Ints:

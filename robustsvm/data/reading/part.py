@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from robustsvm.arrays import Floats
+from robustsvm.arrays import Floats, Ints
 from robustsvm.data.reading.vocabulary import Strings
 
 Annotations = dict[str, Strings]
@@ -23,6 +23,9 @@ class Part:
     set_aside: list[str] = field(default_factory=list)  # numeric columns that are not features
     genes: bool = False
     counts: bool = False  # said by the format, even if they are fractional estimates
+    # In the file's grid: the starts of the samples and features, and of the features' names.
+    places: tuple[Ints, Ints] | None = None
+    named_by: int = 0
 
     def __len__(self) -> int:
         return len(self.values)

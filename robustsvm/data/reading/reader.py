@@ -17,6 +17,7 @@ from robustsvm.data.reading.layouts import read_parts, reading
 from robustsvm.data.reading.limits import Budget
 from robustsvm.data.reading.options import Options, column_list
 from robustsvm.data.reading.part import Annotations, annotate
+from robustsvm.data.reading.precedent import Precedent
 from robustsvm.data.reading.sample_sheet import join_sheet, possible_ids, read_sheets
 from robustsvm.data.reading.sources import File, Source, gather, source_name
 from robustsvm.data.reading.vocabulary import Names, matching, strings, without_extension
@@ -141,10 +142,12 @@ def _read_files(
 ) -> Parts:
     parts: Parts = []
     file_notes: list[str] = []
+    precedent = Precedent()
     for file in files:
         checkpoint()
         with reading(file):
-            parts += [(file, part) for part in read_parts(file, options, sheet_ids, file_notes)]
+            found = read_parts(file, options, sheet_ids, precedent, file_notes)
+        parts += [(file, part) for part in found]
     distinct = list(dict.fromkeys(file_notes))
     notes += distinct[:_MOST_FILE_NOTES]
     if len(distinct) > _MOST_FILE_NOTES:

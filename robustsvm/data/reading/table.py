@@ -22,6 +22,7 @@ class Table:
     body: Grid
     captions: Grid
     has_header: bool
+    header_starts: Ints  # of the header's row in the grid; empty if the file has none
 
     @cached_property
     def first_column(self) -> Names:
@@ -29,7 +30,8 @@ class Table:
 
     def columns(self, selection: Bools | Ints) -> "Table":
         body, captions = self.body.columns(selection), self.captions.columns(selection)
-        return Table(Names(self.header.texts[selection]), body, captions, self.has_header)
+        header = Names(self.header.texts[selection])
+        return replace(self, header=header, body=body, captions=captions)
 
 
 class _Rows:
@@ -80,7 +82,10 @@ def find_table(grid: Grid, notes: list[str]) -> Table:
     _check_lengths(body, names)
     if header is not None:
         _check_header_length(body, names, grid.past_the_end[header])
-    table = Table(Names(names), body, grid.rows(np.array(captions, np.intp)), header is not None)
+    starts = grid.row_starts[[] if header is None else [header]]
+    table = Table(
+        Names(names), body, grid.rows(np.array(captions, np.intp)), header is not None, starts
+    )
     table = table.columns(body.filled.any(axis=0) | ((names != "") & body.reached_columns))
     return _without_summary_rows(table, notes)
 

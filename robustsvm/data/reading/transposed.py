@@ -104,7 +104,8 @@ def _part(
         annotate(annotations, name, texts[samples])
     for name, texts in part.annotations.items():
         annotate(annotations, name, texts)
-    return replace(part, orientation="columns", annotations=annotations)
+    named_by = int(table.body.column_starts[key])
+    return replace(part, orientation="columns", annotations=annotations, named_by=named_by)
 
 
 def _refuse_stray_positions(part: Part, table: Table, key: int) -> None:

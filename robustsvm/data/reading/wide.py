@@ -58,7 +58,9 @@ def split_columns(
     features = measured & ~empty
     if not features.any():
         raise InputError("No column of measurements is left: all hold text, IDs or labels.")
-    part = Part(numbers_only(body.columns(features), names.texts[features]), "rows", genes=genes)
+    cells = body.columns(features)
+    part = Part(numbers_only(cells, names.texts[features]), "rows", genes=genes)
+    part.places = cells.row_starts, cells.column_starts
     if axis is None:
         part.features = names.texts[features]
     else:
