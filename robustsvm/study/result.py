@@ -79,13 +79,13 @@ class Result:
 
         return judge(self)
 
-    @property
+    @cached_property
     def entries(self) -> list[Row]:
         """The (method, variant) of each row of the comparison."""
         pairs = self.fits[["method", "variant"]].drop_duplicates()
         return list(pairs.itertuples(index=False, name=None))
 
-    @property
+    @cached_property
     def scenarios(self) -> list[str]:
         return self.fits["scenario"].unique().tolist()
 

@@ -9,7 +9,7 @@ from robustsvm.data.catalog import CATALOG, load
 from robustsvm.errors import InputError
 from robustsvm.study.task import MAX_CLASSES, ordered_classes
 from robustsvm.ui.controls import choice, several
-from robustsvm.ui.running import watch
+from robustsvm.ui.running import start_button, watch
 from robustsvm.ui.session import workspace
 from robustsvm.ui.workspace import Source
 
@@ -45,7 +45,7 @@ def source_of(name: str) -> Source | None:
 
     st.info(f"{CATALOG[name].description} It is fetched once from its authors' repository.")
     slot = f"download {name}"
-    if st.button("Download", icon=":material/download:", disabled=workspace().busy(slot)):
+    if start_button("Download", slot, icon=":material/download:"):
         workspace().start(slot, "Downloading", fetch)
     watch(slot)
     return None

@@ -1,6 +1,7 @@
 """The Home page's own comparison, and its demos."""
 
 from dataclasses import dataclass
+from threading import Lock
 
 import streamlit as st
 
@@ -12,7 +13,7 @@ from robustsvm.ui.controls import preset
 from robustsvm.ui.datasets import catalog_source
 from robustsvm.ui.page import PAGES
 from robustsvm.ui.result_view import verdict
-from robustsvm.ui.running import start_studies, watch
+from robustsvm.ui.running import follow, start_studies
 from robustsvm.ui.workspace import Workspace
 
 _DATASET = "breast-cancer"
@@ -22,6 +23,7 @@ _STUDIES = {
     "all": Study(method=("svm", "robust-svm", "lda", "pls-da")),
 }
 _SHARED = Workspace()  # public data only, computed once for all visitors
+_STARTING = Lock()
 
 
 @dataclass(frozen=True)
@@ -73,17 +75,18 @@ def live_comparison() -> None:
         "A comparison, computed on this machine",
         "569 breast biopsies, called malignant or benign by models that never saw them.",
     )
-    if not _SHARED.jobs:
-        for slot, study in _STUDIES.items():
-            start_studies(_SHARED, slot, [study], catalog_source(_DATASET))
-        _SHARED.start("solvers", "Compiling", lambda _: compile_solvers())
-    for slot in _STUDIES:
-        if slot not in _SHARED.shown:
-            watch(slot, _SHARED)
-            break
-    if _SHARED.shown:
-        result = list(_SHARED.shown.values())[-1][1].result
-        if len(_SHARED.shown) < len(_STUDIES):
+    with _STARTING:
+        if not _SHARED.jobs:
+            for slot, study in _STUDIES.items():
+                start_studies(_SHARED, slot, [study], catalog_source(_DATASET))
+            _SHARED.start("solvers", "Compiling", lambda _: compile_solvers())
+    shown = dict(_SHARED.shown)  # the jobs may add to it meanwhile
+    for slot in [slot for slot in _STUDIES if slot not in shown][:1]:
+        job = _SHARED.jobs[slot]
+        follow(job, slot, cancellable=False, awaited=job.state != "failed")
+    if shown:
+        result = list(shown.values())[-1][1].result
+        if len(shown) < len(_STUDIES):
             st.caption("The baselines are in. The robust SVM joins them once its solver is ready.")
         verdict(result)
         show.chart(performance.accuracy(result), "Accuracy", "home")

@@ -11,7 +11,7 @@ from robustsvm.study.execution import Progress
 from robustsvm.ui import show
 from robustsvm.ui.controls import choice, switcher
 from robustsvm.ui.datasets import data_and_task, source_of
-from robustsvm.ui.running import watch
+from robustsvm.ui.running import start_button, watch
 from robustsvm.ui.session import workspace
 from robustsvm.ui.workspace import Source, newest
 
@@ -33,9 +33,9 @@ def raman_paper() -> None:
         with left:
             cell = cells[choice(st.selectbox, "Cell", list(cells), key="raman cell")]
         with right.container(horizontal=True):
-            if st.button("Run cell", type="primary", disabled=space.busy("raman")):
+            if start_button("Run cell", "raman", type="primary"):
                 _start_raman([cell], source)
-            if st.button("Run table", disabled=space.busy("raman")):
+            if start_button("Run table", "raman"):
                 _start_raman(list(cells.values()), source)
         watch("raman")
     show.heading(
@@ -76,10 +76,7 @@ def gene_paper() -> None:
         contents = paper_tables.gene_contents(genes.reproduce(task, source.data, progress))
         space.genes = newest(space.genes, key, contents, most=2)
 
-    if (
-        st.button("Run the 13 methods", type="primary", disabled=space.busy("genes"))
-        and key not in space.genes
-    ):
+    if start_button("Run the 13 methods", "genes", type="primary") and key not in space.genes:
         space.start("genes", "Recomputing", work)
     watch("genes")
     if key not in space.genes:

@@ -12,7 +12,7 @@ from robustsvm.study.spec import Study
 from robustsvm.ui import show, study_form
 from robustsvm.ui.controls import choice
 from robustsvm.ui.datasets import data_and_task
-from robustsvm.ui.running import watch
+from robustsvm.ui.running import start_button, watch
 from robustsvm.ui.session import workspace
 from robustsvm.ui.workspace import Source
 
@@ -49,7 +49,7 @@ def training_form() -> Source:
     def work(_: object) -> None:
         space.model = train(study, source.data)
 
-    if st.button("Train on all samples", type="primary", disabled=space.busy("train")):
+    if start_button("Train on all samples", "train", type="primary"):
         space.start("train", "Training", work)
     watch("train")
     return source

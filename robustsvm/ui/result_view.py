@@ -44,7 +44,9 @@ def result_view(run: Run, slot: str) -> None:
 @st.fragment
 def _sections(run: Run, slot: str) -> None:
     result = run.result
-    sections = {section.title: section for section in panels.SECTIONS if section.entries(result)}
+    sections = run.once(
+        "sections", lambda: {s.title: s for s in panels.SECTIONS if s.entries(result)}
+    )
     title = switcher("Section", [*sections, _EXPORT], f"{slot} section")
     if title == _EXPORT:
         _export(run, slot)
@@ -64,7 +66,7 @@ def _sections(run: Run, slot: str) -> None:
                 width=380,
             )
         ]
-    if not _panels(section.panels, result, entry, slot):
+    if not _panels(section.panels, run, entry, slot):
         st.info("Nothing to show for this run. Permutations and other checks are under Advanced.")
     if title == "Coefficients":
         _expression(result, entry, slot)
@@ -72,11 +74,13 @@ def _sections(run: Run, slot: str) -> None:
         _own_overlap(result, slot)
 
 
-def _panels(wanted: Sequence[panels.Panel], result: Result, entry: Row, slot: str) -> bool:
+def _panels(wanted: Sequence[panels.Panel], run: Run, entry: Row, slot: str) -> bool:
     """Draw the panels that have content, half-width ones in pairs. False if none has."""
-    built = [
-        (panel, shown) for panel in wanted if (shown := panel.content(result, entry)) is not None
+    contents = [
+        run.once((panel, panel.focused and entry), partial(panel.content, run.result, entry))
+        for panel in wanted
     ]
+    built = [pair for pair in zip(wanted, contents, strict=True) if pair[1] is not None]
     places: list = []
     for position, (panel, shown) in enumerate(built):
         paired = panel.half and position + 1 < len(built) and built[position + 1][0].half

@@ -1,6 +1,7 @@
 """Starting work in the background, and watching it."""
 
 from collections.abc import Hashable, Sequence
+from typing import Any
 
 import streamlit as st
 
@@ -35,12 +36,18 @@ def start_studies(space: Workspace, slot: str, studies: Sequence[Study], source:
     space.start(slot, "Comparing", work)
 
 
+def start_button(label: str, slot: str, **more: Any) -> bool:
+    """A button that is disabled while the slot's job is active. `watch` must follow it."""
+    busy = workspace().busy(slot)
+    if busy:
+        st.session_state[f"awaits {slot}"] = True
+    return st.button(label, disabled=busy, **more)
+
+
 def run_button(slot: str, study: Study, source: Source) -> None:
     """Also starts the run that a demo on the Home page asked for."""
     space = workspace()
-    pressed = st.button(
-        "Run", type="primary", icon=":material/play_arrow:", disabled=space.busy(slot), width=130
-    )
+    pressed = start_button("Run", slot, type="primary", icon=":material/play_arrow:", width=130)
     asked = st.session_state.pop("run at once", None) == slot
     if (pressed or asked) and run_key(study, source) not in space.runs:
         start_studies(space, slot, [study], source)
@@ -66,13 +73,18 @@ def current_run(slot: str, study: Study, source: Source) -> Run | None:
     return shown
 
 
-def watch(slot: str, space: Workspace | None = None) -> None:
-    """A job's progress, or how it ended if not well. Only its owner can cancel it."""
-    job = (space or workspace()).jobs.get(slot)
-    if job is None:
-        return
-    if job.active:
-        _progress(job, slot, cancellable=space is None)
+def watch(slot: str) -> None:
+    """The progress of this visitor's job, or how it ended if not well."""
+    # A job that ended after its button was drawn disabled still needs the page drawn again.
+    awaited = st.session_state.pop(f"awaits {slot}", False)
+    if job := workspace().jobs.get(slot):
+        follow(job, slot, cancellable=True, awaited=awaited)
+
+
+def follow(job: Job, slot: str, cancellable: bool, awaited: bool) -> None:
+    """`awaited` says that the page so far was drawn as if the job were still active."""
+    if job.active or awaited:
+        _progress(job, slot, cancellable)
     elif job.state == "failed":
         st.error(as_text(job.error))
     elif job.state == "cancelled":

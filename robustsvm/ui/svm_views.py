@@ -10,7 +10,7 @@ from robustsvm.figures.playground import playground, toy_points
 from robustsvm.study.spec import Study
 from robustsvm.ui import show
 from robustsvm.ui.controls import choice, remembered
-from robustsvm.ui.running import start_studies
+from robustsvm.ui.running import start_button, start_studies
 from robustsvm.ui.session import workspace
 from robustsvm.ui.study_form import KERNEL_HELP, KERNELS, NORM_HELP, NORMS
 from robustsvm.ui.workspace import Source
@@ -21,9 +21,7 @@ _MOST_CLASSES = 4  # every pair of more would push results out of the workspace
 def every_task_button(slot: str, study: Study, source: Source) -> None:
     labels = source.data.classes
     hint = "Every pair of classes, and all of them together, with these settings."
-    if 2 < len(labels) <= _MOST_CLASSES and st.button(
-        "Run every task", help=hint, disabled=workspace().busy(slot)
-    ):
+    if 2 < len(labels) <= _MOST_CLASSES and start_button("Run every task", slot, help=hint):
         sides = [*combinations(labels, 2), ((), ())]
         own = {frozenset(study.positive), frozenset(study.negative)}
         others = [study.replace(positive=first, negative=second) for first, second in sides]

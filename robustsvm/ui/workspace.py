@@ -20,6 +20,7 @@ from robustsvm.ui.jobs import QUEUE, Job, Work
 T = TypeVar("T")
 MOST_RESULTS = 12
 MOST_VIEWS = 4
+MOST_DRAWN = 24
 MOST_BYTES = 4 * 2**30
 MOST_VISITORS = 500
 IDLE_SECONDS = 24 * 3600
@@ -34,10 +35,18 @@ class Source:
     arguments: tuple[str, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Run:
+    """`drawn` keeps the figures and tables that a page has built from the result."""
+
     result: Result
     arguments: tuple[str, ...] = ()
+    drawn: dict[Hashable, Any] = field(default_factory=dict)
+
+    def once(self, key: Hashable, build: Callable[[], T]) -> T:
+        value = self.drawn[key] if key in self.drawn else build()
+        self.drawn = newest(self.drawn, key, value, MOST_DRAWN)
+        return value
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from threading import Event
 
 import numpy as np
 import pytest
+from streamlit.testing.v1 import AppTest
 
 from robustsvm import InputError
 from robustsvm.cancel import checkpoint
@@ -62,6 +63,28 @@ def test_only_messages_meant_for_users_are_shown(error, shown):
     job = Job("failing", fail)
     job.perform()
     assert job.state == "failed" and job.error.startswith(shown) and "secret" not in job.error
+
+
+def page_whose_job_ends_halfway():
+    import time
+    from threading import Event
+
+    from robustsvm.ui.running import start_button, watch
+    from robustsvm.ui.session import workspace
+
+    space, gate = workspace(), Event()
+    if not space.jobs:
+        space.start("slot", "Working", lambda _: gate.wait())
+    start_button("Run", "slot")
+    gate.set()
+    while space.busy("slot"):
+        time.sleep(0.01)
+    watch("slot")
+
+
+def test_a_job_that_ends_while_the_page_is_drawn_leaves_no_button_disabled():
+    page = AppTest.from_function(page_whose_job_ends_halfway).run(timeout=60)
+    assert not page.exception and not page.button[0].disabled
 
 
 def test_a_workspace_opens_only_to_its_own_key_and_user():
