@@ -168,7 +168,12 @@ class Study(Settings):
             fields = tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:
             raise InputError(f"The study file is not valid TOML: {error}.") from None
-        if fields.pop("format", FORMAT) != FORMAT:
+        if not fields:
+            raise InputError("The study file is empty.")
+        version = str(fields.pop("format", FORMAT))
+        if not version.isdecimal():
+            raise InputError(f"The study file's format must be a whole number, not {version!r}.")
+        if int(version) > FORMAT:
             raise InputError("This study was written by a newer robustsvm. Upgrade to open it.")
         return cls(**fields)
 

@@ -49,7 +49,13 @@ def test_bad_settings_get_a_plain_message(fields, message):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [("cv = ", "not valid TOML"), ("format = 2", "newer")]
+    ("text", "message"),
+    [
+        ("cv = ", "not valid TOML"),
+        ("format = 2", "newer"),
+        ("format = 1.5", "whole number"),
+        ("# nothing", "empty"),
+    ],
 )
 def test_a_bad_study_file_says_why(text, message):
     with pytest.raises(InputError, match=message):
