@@ -21,12 +21,16 @@ PATIENCE = 240_000
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
-@contextmanager
-def serving(*arguments, python=sys.executable, **process_options):
-    """Yields the process of `robustsvm app`, with its address as `.url`."""
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(*arguments, port=None, python=sys.executable, **process_options):
+    """Yields the process of `robustsvm app`, with its address as `.url`."""
+    port = port or free_port()
     command = [python, "-m", "robustsvm", "app", "--port", str(port), *arguments]
     environment = (
         os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | process_options.pop("env", {})
@@ -66,6 +70,7 @@ class Exchange:
         return self._answered < self.requests
 
     def follow(self, websocket):
+        self._answered = self.requests  # a page that was left is owed nothing
         websocket.on("framesent", self._sent)
         websocket.on("framereceived", self._received)
 

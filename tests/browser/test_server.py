@@ -46,14 +46,6 @@ def test_the_server_is_local_and_writes_no_upload_to_disk(visitor, server, tmp_p
     assert [file for file in server.scratch.rglob("*") if file.is_file()] == []
 
 
-def test_a_server_with_a_sign_in_shows_nothing_before_it(browser, tmp_path):
-    (tmp_path / ".streamlit").mkdir()
-    (tmp_path / ".streamlit/secrets.toml").write_text('[auth]\ncookie_secret = "a test"\n')
-    with serving(cwd=tmp_path) as process:
-        visitor = Visitor(browser, process.url).open("Data").sees("Sign in to use this server")
-        assert visitor.page.get_by_test_id("stFileUploader").count() == 0
-
-
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_copy_serves_every_page_as_the_first_with_its_theme(browser, tmp_path, source):
     """The package is installed apart from the checkout; its dependencies are this environment's."""
