@@ -28,11 +28,11 @@ print(peak() - before)
 
 def write_table(path: Path, rows: int, columns: int, separator: str = ",", mark: str = ".") -> Path:
     values = np.random.default_rng(0).normal(8, 2, (rows, columns)).round(4)
-    lines = [["sample", "label", *(f"g{column}" for column in range(columns))]]
-    lines += [
-        [f"s{row}", "AB"[row % 2], *map(str, cells)] for row, cells in enumerate(values.tolist())
-    ]
-    path.write_text("".join(separator.join(line).replace(".", mark) + "\n" for line in lines))
+    with path.open("w") as file:
+        print("sample", "label", *(f"g{n}" for n in range(columns)), sep=separator, file=file)
+        for row, cells in enumerate(values):
+            line = separator.join([f"s{row}", "AB"[row % 2], *map(str, cells.tolist())])
+            print(line.replace(".", mark), file=file)
     return path
 
 
