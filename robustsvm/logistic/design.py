@@ -7,7 +7,7 @@ import numpy as np
 from robustsvm.arrays import Floats, Ints
 from robustsvm.compiled import compiled
 
-_SAMPLES_AT_ONCE = 32  # so that the rows being read stay in the processor's cache
+_SAMPLES_AT_ONCE, _COLUMNS_AT_ONCE = 32, 128  # to stay in the processor's cache
 
 
 class Design(NamedTuple):
@@ -49,11 +49,18 @@ def gather(design: Design, columns: Ints, out: Floats) -> None:
 @compiled
 def gradients(design: Design, slopes: Floats, columns: Ints) -> Floats:
     """The loss's gradient in `columns`, for each row of its derivatives in the margins."""
+    found = np.empty((len(slopes), len(columns)))
     if 3 * len(columns) < len(design.means):
-        gathered = np.empty((len(columns), len(design.signs)))
-        gather(design, columns, gathered)
-        return np.dot(slopes, gathered.T)
-    residuals, found = np.empty_like(slopes), np.empty((len(slopes), len(columns)))
+        gathered = np.zeros((min(len(columns), _COLUMNS_AT_ONCE), len(design.signs)))
+        for start in range(0, len(columns), len(gathered)):
+            some = columns[start : start + len(gathered)]
+            gather(design, some, gathered)
+            products = np.dot(slopes, gathered.T)
+            for row in range(len(slopes)):
+                for k in range(len(some)):
+                    found[row, start + k] = products[row, k]
+        return found
+    residuals = np.empty_like(slopes)
     for row in range(len(slopes)):
         for i, sign in enumerate(design.signs):
             residuals[row, i] = slopes[row, i] * sign
