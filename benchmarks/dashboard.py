@@ -9,6 +9,8 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+from playwright.sync_api import Browser
+
 from benchmarks.common import header, memory_of, row, timed
 from robustsvm.data.simulate import simulate_raman
 from robustsvm.ui.page import PAGES
@@ -64,6 +66,17 @@ def alone(visitor: Visitor) -> None:
     row("Cancel, on saliva-raman", f"{time.perf_counter() - start:.2f}")
 
 
+def beside_jobs(browser: Browser, url: str) -> None:
+    """Other visitors' jobs fill the queue, and their browsers are elsewhere."""
+    onlooker = Visitor(browser, url).open("Robust_SVM").run()
+    for _ in range(3):
+        other = Visitor(browser, url).open("Robust_SVM").press("Advanced")
+        other.type("Permutations", 900).press("Run").context.close()
+    names = ["Results", "Predict", "Data", "Robust SVM"]
+    row("Page switch beside three jobs", rounds(partial(switch, onlooker), names))
+    onlooker.context.close()
+
+
 def crowd(visitors: list[Visitor], pid: int, folder: Path) -> None:
     onlooker = visitors.pop().open("Papers")
     for number, visitor in enumerate(visitors):
@@ -107,6 +120,8 @@ def main() -> None:
                 if not cache:
                     alone(visitor)
                 visitor.context.close()
+        with serving() as server:
+            beside_jobs(browser, server.url)
         with serving() as server:
             crowd([Visitor(browser, server.url) for _ in range(9)], server.pid, Path(folder))
 

@@ -84,7 +84,7 @@ def compare(X: Floats, y: Floats, commands: dict[str, list[str]]) -> list[str]:
     X = (X - X.mean(axis=0)) / X.std(axis=0)
     depth = 1e-2 if len(X) < X.shape[1] else 1e-4  # glmnet's own grid
     lambdas = np.abs((y - y.mean()) @ X).max() / len(y) * np.geomspace(1, depth, 100)
-    repeats = 1 if X.size > 1e7 else 5
+    repeats = 1 if X.size > 1e7 else 5 if X.size >= 1e6 else 25  # milliseconds are noisy
     peers = [run_peer(command, X, y, lambdas, repeats) for command in commands.values()]
     layouts = np.ascontiguousarray(X), np.asfortranarray(X)
     likelihood, robust = (
