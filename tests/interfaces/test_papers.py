@@ -22,6 +22,13 @@ def test_table_2a_stays_near_the_published_figures(real_data, task):
     np.testing.assert_allclose(accuracy["ours"], accuracy["published"], atol=3.5)
 
 
+@pytest.mark.parametrize("part", raman.PARTS)
+def test_every_table_has_every_task_and_the_summary_needs_no_other_run(part):
+    cells = {number: set(raman.cells_of(number + part)) for number in raman.TABLES}
+    assert len({frozenset(cell.task for cell in each) for each in cells.values()}) == 1
+    assert cells["6"] == cells["4"] | cells["5"]
+
+
 def test_the_best_kernel_is_shown_only_once_all_seven_have_run():
     cells = [
         cell
