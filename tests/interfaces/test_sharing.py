@@ -1,5 +1,6 @@
 """One server for several visitors: the queue, the workspaces and the way it listens."""
 
+import sys
 import time
 from threading import Event
 
@@ -82,7 +83,9 @@ def page_whose_job_ends_halfway():
     watch("slot")
 
 
-def test_a_job_that_ends_while_the_page_is_drawn_leaves_no_button_disabled():
+def test_a_job_that_ends_while_the_page_is_drawn_leaves_no_button_disabled(monkeypatch):
+    # AppTest leaves its script as __main__, which processes spawned by later tests would run.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     page = AppTest.from_function(page_whose_job_ends_halfway).run(timeout=60)
     assert not page.exception and not page.button[0].disabled
 
