@@ -257,7 +257,8 @@ def odds_ratios(result: Result, entry: Row) -> pd.DataFrame:
         "Odds ratio": formatted(table["odds_ratio"], "{:.3g}"),
         "Folds": percent(table["frequency"], 0),
     }
-    if truth := result.about.true_features:
+    # A band spans many points, and only its centre is named as true.
+    if (truth := result.about.true_features) and result.about.kind != "spectra":
         columns["Truly differs"] = table["feature"].isin(truth).map({True: "Yes", False: "No"})
     return pd.DataFrame(columns)
 

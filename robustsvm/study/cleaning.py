@@ -6,7 +6,7 @@ from threading import Lock
 import numpy as np
 from cachetools import LRUCache, cached
 
-from robustsvm.arrays import Floats, Ints
+from robustsvm.arrays import Floats, Ints, Texts
 from robustsvm.data.dataset import Dataset
 from robustsvm.preprocess.chain import clean_spectra
 from robustsvm.preprocess.projection import group_means
@@ -34,7 +34,18 @@ def clean(data: Dataset, settings: SpectraSettings | None, axis: Floats | None =
     bare = replace(
         data, X=data.X[:, :0], axis=None, kind="table", recorded=(), feature_names=unnamed
     )
-    return Cleaned(replace(bare.take(kept), X=X, axis=final_axis, kind="spectra"), kept, dropped)
+    names = _point_names(np.asarray(final_axis))
+    spectra = replace(bare.take(kept), X=X, axis=final_axis, kind="spectra", feature_names=names)
+    return Cleaned(spectra, kept, dropped)
+
+
+def _point_names(axis: Floats) -> Texts:
+    """Each position, to the fewest digits from six that tell all of them apart."""
+    for digits in range(6, 18):
+        names = np.char.mod(f"%.{digits}g", axis)
+        if len(set(names)) == len(names):
+            break
+    return names
 
 
 # Only numbers that follow from the key are cached, so no visitor's names or notes reach another.

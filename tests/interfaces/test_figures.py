@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from robustsvm import Study, run
-from robustsvm.figures import performance
+from robustsvm.data.simulate import simulate_raman
+from robustsvm.figures import performance, tables
 from robustsvm.figures.overlap import label_points, overlap, region_table
 from robustsvm.figures.panels import SECTIONS
 from robustsvm.figures.playground import playground, toy_points
@@ -86,3 +87,12 @@ def test_the_playgrounds_boundary_is_where_the_calls_change(kernel):
     boundary = figure.data[0]
     plane = np.stack(np.meshgrid(boundary.x, boundary.y), axis=-1).reshape(-1, 2)
     assert ((boundary.z.ravel() > 0) == fit.expansion.predict(plane)).mean() > 0.999
+
+
+@pytest.mark.parametrize(("step", "longest"), [(1.23456789, 7), (0.001, 8)])
+def test_selected_wavenumbers_are_short_and_distinct_and_none_is_called_false(step, longest):
+    data = simulate_raman(n_patients=16, replicates=2, n_points=200, effect=3)
+    result = run(Study(method="lasso"), replace(data, axis=1000 + step * np.arange(200)))
+    table = tables.odds_ratios(result, result.entries[0])
+    assert table["Feature"].str.len().max() == longest and "Truly differs" not in table
+    assert result.paths["feature"].nunique() == result.paths["column"].nunique()
