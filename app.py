@@ -1,6 +1,7 @@
 import streamlit as st
 
-from robustsvm.ui.home import DEMOS, demo_card, live_comparison
+from robustsvm.ui.demos import DEMOS
+from robustsvm.ui.home import demo_card, live_comparison
 from robustsvm.ui.page import link, page
 
 with page(

@@ -31,6 +31,6 @@ with page("Predict", "What does a model say about new samples, and how surely?")
     if source:
         key = "prediction", model, source.digest
         with st.spinner("Predicting…"):
-            prediction = space.view(key, partial(model.predict, source.data))
+            prediction = space.views.once(key, partial(model.predict, source.data))
         st.header("3. The calls", anchor=False)
         calls_view(prediction)

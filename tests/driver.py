@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.request import urlopen
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import TimeoutError, expect, sync_playwright
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
@@ -103,11 +103,11 @@ class Visitor:
         self._exchange = Exchange()
         self.page.on("websocket", self._exchange.follow)
 
-    def _until(self, condition):
+    def until(self, condition, pause=20):
         deadline = time.monotonic() + PATIENCE / 1000
         while not condition():
             assert time.monotonic() < deadline, "the page did not get its answer"
-            self.page.wait_for_timeout(20)
+            self.page.wait_for_timeout(pause)
 
     def open(self, path=""):
         self.page.goto(f"{self.url}/{path}")
@@ -118,7 +118,7 @@ class Visitor:
         """Wait for the script to finish, and insist that it showed no exception."""
         # On the page's own clock, so that it has sent its request however slowly it runs.
         self.page.evaluate("pause => new Promise(done => setTimeout(done, pause))", pause)
-        self._until(lambda: not self._exchange.waiting)
+        self.until(lambda: not self._exchange.waiting)
         self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
         idle = '[data-testid="stApp"][data-test-script-state="notRunning"]'
         self.page.locator(idle).wait_for(timeout=PATIENCE)
@@ -152,7 +152,7 @@ class Visitor:
         box = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
         earlier = self._exchange.requests
         box.locator("input[type=file]").set_input_files(paths)
-        self._until(lambda: self._exchange.requests > earlier)
+        self.until(lambda: self._exchange.requests > earlier)
         return self.settle()
 
     def download(self, text, folder):
@@ -164,7 +164,11 @@ class Visitor:
 
     def sees(self, text):
         shown = self.main.get_by_text(text).first
-        shown.or_(self.page.get_by_test_id("stException")).first.wait_for(timeout=PATIENCE)
+        try:
+            shown.or_(self.page.get_by_test_id("stException")).first.wait_for(timeout=PATIENCE)
+        except TimeoutError as error:
+            error.add_note(f"{self.page.url} shows: {self.page.inner_text('body')[:2000]!r}")
+            raise
         return self.settle(0)
 
     def finishes(self):

@@ -1,6 +1,5 @@
-"""The Home page's own comparison, and its demos."""
+"""The Home page's own comparison, and its demo cards."""
 
-from dataclasses import dataclass
 from threading import Lock
 
 import streamlit as st
@@ -9,8 +8,8 @@ from robustsvm.figures import performance
 from robustsvm.study.spec import Study
 from robustsvm.study.warm_up import compile_solvers
 from robustsvm.ui import show
-from robustsvm.ui.controls import preset
 from robustsvm.ui.datasets import catalog_source
+from robustsvm.ui.demos import Demo
 from robustsvm.ui.page import PAGES
 from robustsvm.ui.result_view import verdict
 from robustsvm.ui.running import follow, start_studies
@@ -26,48 +25,17 @@ _SHARED = Workspace()  # public data only, computed once for all visitors
 _STARTING = Lock()
 
 
-@dataclass(frozen=True)
-class Demo:
-    title: str
-    text: str
-    dataset: str
-    page: str
-    slot: str
-
-
-DEMOS = (
-    Demo(
-        "Raman spectra",
-        "From simulated raw spectra to a verdict: deterministic against robust SVM.",
-        "simulated-raman",
-        "Robust SVM",
-        "svm",
-    ),
-    Demo(
-        "Gene selection",
-        "Which genes mark a leukaemia, and do they survive contaminated data?",
-        "bcell-all",
-        "Robust logistic",
-        "logistic",
-    ),
-    Demo(
-        "Stress test",
-        "What flipped labels and outliers do to each method, on simulated counts.",
-        "simulated-counts",
-        "Stress test",
-        "stress",
-    ),
-)
-
-
 def demo_card(demo: Demo) -> None:
     st.subheader(demo.title, anchor=False)
     st.caption(demo.text)
     st.space("stretch")
-    if st.button("Run the demo", key=f"demo {demo.slot}", icon=":material/play_arrow:"):
-        preset("dataset", demo.dataset)
-        st.session_state["run at once"] = demo.slot
-        st.switch_page(PAGES[demo.page][0])
+    # Not st.switch_page: a progress tick that crosses it leaves the browser on a blank page.
+    st.page_link(
+        PAGES[demo.page][0],
+        label="**:primary[Run the demo]**",
+        icon=":material/play_arrow:",
+        query_params={"demo": demo.slot},
+    )
 
 
 def live_comparison() -> None:
@@ -81,12 +49,12 @@ def live_comparison() -> None:
                 start_studies(_SHARED, slot, [study], catalog_source(_DATASET))
             _SHARED.start("solvers", "Compiling", lambda _: compile_solvers())
     shown = dict(_SHARED.shown)  # the jobs may add to it meanwhile
-    for slot in [slot for slot in _STUDIES if slot not in shown][:1]:
-        job = _SHARED.jobs[slot]
-        follow(job, slot, cancellable=False, awaited=job.state != "failed")
+    if missing := [slot for slot in _STUDIES if slot not in shown]:
+        job = _SHARED.jobs[missing[0]]
+        follow(job, missing[0], cancellable=False, awaited=job.state != "failed")
     if shown:
         result = list(shown.values())[-1][1].result
-        if len(shown) < len(_STUDIES):
+        if missing:
             st.caption("The baselines are in. The robust SVM joins them once its solver is ready.")
         verdict(result)
         show.chart(performance.accuracy(result), "Accuracy", "home")

@@ -7,6 +7,7 @@ import streamlit as st
 
 from robustsvm.errors import InputError
 from robustsvm.ui.controls import choice
+from robustsvm.ui.demos import start_linked_demo
 from robustsvm.ui.server import has_sign_in
 from robustsvm.ui.session import leave_cookie, require_sign_in, workspace
 from robustsvm.ui.show import as_text
@@ -33,6 +34,7 @@ def page(name: str, question: str, title: str | None = None) -> Iterator[Workspa
     st.set_page_config(f"{name} · robustsvm", "🔬", layout="wide", initial_sidebar_state=210)
     st.html(_MARGINS)
     require_sign_in()
+    start_linked_demo()
     with st.sidebar:
         st.header("robustsvm", anchor=False)
         for other in PAGES:

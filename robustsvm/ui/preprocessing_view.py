@@ -22,7 +22,7 @@ from robustsvm.ui.workspace import Source
 def preview_of(source: Source) -> Preview:
     settings = study_form.preprocessing(source).spectra
     with st.spinner("Preprocessing…"):
-        return workspace().view(
+        return workspace().views.once(
             ("preview", source.digest, settings), lambda: preview(source.data, settings)
         )
 

@@ -44,7 +44,7 @@ def result_view(run: Run, slot: str) -> None:
 @st.fragment
 def _sections(run: Run, slot: str) -> None:
     result = run.result
-    sections = run.once(
+    sections = run.drawn.once(
         "sections", lambda: {s.title: s for s in panels.SECTIONS if s.entries(result)}
     )
     title = switcher("Section", [*sections, _EXPORT], f"{slot} section")
@@ -77,7 +77,7 @@ def _sections(run: Run, slot: str) -> None:
 def _panels(wanted: Sequence[panels.Panel], run: Run, entry: Row, slot: str) -> bool:
     """Draw the panels that have content, half-width ones in pairs. False if none has."""
     contents = [
-        run.once((panel, panel.focused and entry), partial(panel.content, run.result, entry))
+        run.drawn.once((panel, panel.focused and entry), partial(panel.content, run.result, entry))
         for panel in wanted
     ]
     built = [pair for pair in zip(wanted, contents, strict=True) if pair[1] is not None]

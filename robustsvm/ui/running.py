@@ -38,18 +38,21 @@ def start_studies(space: Workspace, slot: str, studies: Sequence[Study], source:
 
 def start_button(label: str, slot: str, **more: Any) -> bool:
     """A button that is disabled while the slot's job is active. `watch` must follow it."""
-    busy = workspace().busy(slot)
+    space, name = workspace(), (label, slot)
+    busy = space.busy(slot)
     if busy:
         st.session_state[f"awaits {slot}"] = True
-    return st.button(label, disabled=busy, **more)
+    # Streamlit forgets a click if the next one overtakes it before the button is drawn.
+    st.button(label, disabled=busy, on_click=space.pressed.add, args=(name,), **more)
+    pressed = name in space.pressed
+    space.pressed.discard(name)
+    return pressed
 
 
 def run_button(slot: str, study: Study, source: Source) -> None:
-    """Also starts the run that a demo on the Home page asked for."""
     space = workspace()
     pressed = start_button("Run", slot, type="primary", icon=":material/play_arrow:", width=130)
-    asked = st.session_state.pop("run at once", None) == slot
-    if (pressed or asked) and run_key(study, source) not in space.runs:
+    if pressed and run_key(study, source) not in space.runs:
         start_studies(space, slot, [study], source)
 
 

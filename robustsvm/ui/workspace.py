@@ -36,17 +36,26 @@ class Source:
 
 
 @dataclass(eq=False)
+class Recent:
+    """The last few things built for display, each rebuilt only when its key changes."""
+
+    most: int
+    entries: dict[Hashable, Any] = field(default_factory=dict)
+
+    def once(self, key: Hashable, build: Callable[[], T]) -> T:
+        entries = self.entries  # another tab of this browser may replace it
+        value = entries[key] if key in entries else build()
+        self.entries = newest(self.entries, key, value, self.most)
+        return value
+
+
+@dataclass(eq=False)
 class Run:
     """`drawn` keeps the figures and tables that a page has built from the result."""
 
     result: Result
     arguments: tuple[str, ...] = ()
-    drawn: dict[Hashable, Any] = field(default_factory=dict)
-
-    def once(self, key: Hashable, build: Callable[[], T]) -> T:
-        value = self.drawn[key] if key in self.drawn else build()
-        self.drawn = newest(self.drawn, key, value, MOST_DRAWN)
-        return value
+    drawn: Recent = field(default_factory=lambda: Recent(MOST_DRAWN))
 
 
 @dataclass(frozen=True)
@@ -80,6 +89,7 @@ class Workspace:
     user: str = ""
     seen: float = field(default_factory=time.monotonic)
     widgets: dict[str, Any] = field(default_factory=dict)
+    pressed: set[tuple[str, str]] = field(default_factory=set)  # buttons, by label and slot
     uploads: dict[str, Upload] = field(default_factory=dict)
     preprocessing: dict[str, Preprocessing] = field(default_factory=dict)
     jobs: dict[str, Job] = field(default_factory=dict)
@@ -88,7 +98,7 @@ class Workspace:
     model: Model | None = None
     raman: dict[Any, dict[str, float]] = field(default_factory=dict)
     genes: dict[Hashable, Any] = field(default_factory=dict)
-    views: dict[Hashable, Any] = field(default_factory=dict)
+    views: Recent = field(default_factory=lambda: Recent(MOST_VIEWS))
 
     def start(self, slot: str, title: str, work: Work) -> None:
         if not self.busy(slot):
@@ -100,12 +110,6 @@ class Workspace:
 
     def keep(self, key: Hashable, run: Run) -> None:
         self.runs = newest(self.runs, key, run, MOST_RESULTS)
-
-    def view(self, key: Hashable, build: Callable[[], T]) -> T:
-        """Something derived for display, rebuilt only when its key changes."""
-        value = self.views[key] if key in self.views else build()
-        self.views = newest(self.views, key, value, MOST_VIEWS)
-        return value
 
 
 def newest(entries: Mapping[Hashable, T], key: Hashable, value: T, most: int) -> dict[Hashable, T]:

@@ -103,7 +103,7 @@ def test_memory_is_bounded_and_idle_visitors_cannot_push_out_work():
     keys = []
     for _ in range(3):
         key, space = spaces.enter(None)
-        space.view("data", lambda: np.zeros(1000, dtype=np.uint8))
+        space.views.once("data", lambda: np.zeros(1000, dtype=np.uint8))
         keys.append(key)
         spaces.trim()
     for _ in range(20):
