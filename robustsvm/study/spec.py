@@ -170,10 +170,10 @@ class Study(Settings):
             raise InputError(f"The study file is not valid TOML: {error}.") from None
         if not fields:
             raise InputError("The study file is empty.")
-        version = str(fields.pop("format", FORMAT))
-        if not version.isdecimal():
-            raise InputError(f"The study file's format must be a whole number, not {version!r}.")
-        if int(version) > FORMAT:
+        version = fields.pop("format", FORMAT)
+        if type(version) is not int or version < 1:
+            raise InputError(f"The study's format must be a whole number from 1, not {version!r}.")
+        if version > FORMAT:
             raise InputError("This study was written by a newer robustsvm. Upgrade to open it.")
         return cls(**fields)
 

@@ -54,6 +54,8 @@ def test_bad_settings_get_a_plain_message(fields, message):
         ("cv = ", "not valid TOML"),
         ("format = 2", "newer"),
         ("format = 1.5", "whole number"),
+        ("format = 0", "whole number"),
+        ("format = '1'", "whole number"),
         ("# nothing", "empty"),
     ],
 )
