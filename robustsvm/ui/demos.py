@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from robustsvm.ui.controls import preset
+from robustsvm.ui.controls import preset, recall
 from robustsvm.ui.session import workspace
 
 
@@ -43,9 +43,13 @@ DEMOS = (
 
 
 def start_linked_demo() -> None:
+    """Once on arrival. The address keeps `?demo=`, since removing it would trap the Back button."""
+    slot = st.query_params.get("demo")
+    before = st.session_state.get("demo", recall("demo", None))  # this tab's, or before a reload
     for demo in DEMOS:
-        if st.query_params.get("demo") == demo.slot:
+        if demo.slot == slot != before:
             preset("dataset", demo.dataset)
             preset("svm view", "On data")
-            workspace().pressed.add(("Run", demo.slot))
-            del st.query_params["demo"]  # or a reload would choose the dataset again
+            workspace().pressed.add(("Run", slot))
+    st.session_state["demo"] = slot
+    preset("demo", slot)

@@ -21,6 +21,11 @@ def test_home_computes_a_comparison_and_one_click_runs_a_demo(visitor):
     for section in ("Curves", "Patients", "Drivers", "Tuning", "Checks", "Playground"):
         visitor.press(section)
         visitor.main.get_by_test_id("stPlotlyChart").first.wait_for()
+    visitor.press("On data").choose("Dataset", "Breast cancer, Wisconsin")
+    visitor.page.reload()
+    visitor.sees("have changed since this result")
+    visitor.page.go_back()
+    visitor.sees("A comparison, computed on this machine")
 
 
 def test_from_an_upload_to_a_report_a_model_and_predictions(visitor, tmp_path, monkeypatch):

@@ -49,14 +49,13 @@ def test_a_demo_starts_while_home_is_still_computing(visitor):
     _, down = lanes(visitor.page)
     visitor.page.add_init_script(EAGER_TIMERS)
     visitor.page.goto(visitor.url)
-    visitor.main.get_by_text("A comparison, computed on this machine").wait_for(timeout=PATIENCE)
-    visitor.page.wait_for_timeout(500)
+    visitor.main.get_by_test_id("stProgress").wait_for(timeout=PATIENCE)
+    visitor.page.wait_for_timeout(100)
     down.held = True
     visitor.main.get_by_text("Run the demo").first.click()
     visitor.page.wait_for_timeout(1000)
     down.release()
     visitor.sees("The data is simulated")
-    assert visitor.page.url.endswith("/Robust_SVM")
 
 
 def test_run_is_not_lost_to_a_change_that_overtakes_it(visitor):
