@@ -53,7 +53,7 @@ def test_a_demo_starts_while_home_is_still_computing(visitor):
     visitor.page.wait_for_timeout(100)
     down.held = True
     visitor.main.get_by_text("Run the demo").first.click()
-    visitor.page.wait_for_timeout(1000)
+    visitor.page.wait_for_timeout(150)
     down.release()
     visitor.sees("The data is simulated")
 
