@@ -58,13 +58,18 @@ def _metric(table: pd.DataFrame, name: str, suffix: str = "") -> pd.Series:
     return formatted(values, "{:.2f}") if name in ("mcc", "auc") else percent(values)
 
 
+def _has_replicates(samples: pd.DataFrame) -> bool:
+    """Without any, the metrics per patient only repeat the accuracy."""
+    return len(samples) > samples["patient"].nunique()
+
+
 def metrics(result: Result) -> pd.DataFrame:
     """Each method's clean and contaminated rows stand together."""
     order = result.metrics.groupby(["method", "variant"], sort=False).ngroup()
     table = result.metrics.loc[order.sort_values(kind="stable").index]
     shown = ["accuracy", "sensitivity", "specificity", "precision", "mcc", "auc"]
     columns: dict[str, Iterable[object]] = {METRIC_TITLES[n]: _metric(table, n) for n in shown}
-    if len(result.samples) > result.samples["patient"].nunique():
+    if _has_replicates(result.samples):
         spread = formatted(100 * table["group_accuracy_sd"], " ± {:.0f}")
         columns["Per patient"] = percent(table["group_accuracy"]) + spread
         columns["Patient call"] = percent(table["vote_accuracy"])
@@ -72,7 +77,7 @@ def metrics(result: Result) -> pd.DataFrame:
     return _keyed(table, columns | {"Time": formatted(table["seconds"], "{:.2f} s")})
 
 
-def with_intervals(table: pd.DataFrame) -> pd.DataFrame:
+def with_intervals(table: pd.DataFrame, samples: pd.DataFrame) -> pd.DataFrame:
     """Metrics in rows, each as its estimate and 95% interval; a column for each row of `table`."""
     rows = {
         title: _metric(table, name)
@@ -82,6 +87,7 @@ def with_intervals(table: pd.DataFrame) -> pd.DataFrame:
         + _metric(table, name, "_high")
         + ")"
         for name, title in METRIC_TITLES.items()
+        if name not in ("group_accuracy", "vote_accuracy") or _has_replicates(samples)
     }
     return pd.DataFrame(rows).replace("– (– to –)", "–").T.rename_axis("Metric")
 
@@ -90,14 +96,15 @@ def intervals(result: Result, entry: Row) -> pd.DataFrame:
     table = rows_of(result.metrics, entry, None)
     names = [f"{SCENARIO_TITLES[name]} data" for name in table["scenario"]]
     return (
-        with_intervals(table)
+        with_intervals(table, result.samples)
         .set_axis(names if len(names) > 1 else ["Estimate"], axis=1)
         .reset_index()
     )
 
 
 def validation(prediction: Prediction) -> pd.DataFrame:
-    table = with_intervals(prediction.metrics).set_axis(["Estimate (95% interval)"], axis=1)
+    table = with_intervals(prediction.metrics, prediction.scored)
+    table = table.set_axis(["Estimate (95% interval)"], axis=1)
     table.loc["Commonest class"] = percent(prediction.metrics["majority_rate"]).iloc[0]
     return table.reset_index()
 

@@ -48,16 +48,13 @@ def summarise(
     scored = called[codes[calls.index] >= 0].reset_index(drop=True)
     metrics = pd.DataFrame([measure(scored, task.classes)] if len(scored) else [])
     hidden = ["patient", "repeat", "fold"] + (["label"] if data.y is None else [])
+    unscored = 0 if data.y is None else len(called) - len(scored)
     counts = {
-        "failed quality control and have no call": len(dropped),
-        "are unlike the training data, so their calls deserve little trust": called[
-            "unusual"
-        ].sum(),
-        "have no label that the model knows, and are left out of the metrics": (
-            0 if data.y is None else len(called) - len(scored)
-        ),
+        "No call, after failing quality control": len(dropped),
+        "Unlike the training data, so trust the call little": called["unusual"].sum(),
+        "Left out of the metrics, with no label that the model knows": unscored,
     }
-    notes = [f"{n:,} of {len(data):,} samples {what}." for what, n in counts.items() if n]
+    notes = [f"{what}: {n:,} of {len(data):,} samples." for what, n in counts.items() if n]
     if seen:
         notes.insert(
             0, "These are the samples that the model was trained on: this is no validation."

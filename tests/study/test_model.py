@@ -11,6 +11,7 @@ import pytest
 from robustsvm import Dataset, InputError, Model, Result, Study, run, train
 from robustsvm.data.simulate import simulate_counts, simulate_raman
 from robustsvm.data.spectra import resample
+from robustsvm.figures.tables import validation
 from robustsvm.study.archive import write_atomically
 from tests.cohorts import cohort
 
@@ -168,3 +169,10 @@ def test_the_models_features_settle_which_way_round_a_bare_file_is(tmp_path):
     for layout in (table, table.T):
         layout.rename_axis("id").to_csv(tmp_path / "new.csv")
         np.testing.assert_allclose(model.read(tmp_path / "new.csv").X, data.X)
+
+
+@pytest.mark.parametrize("replicates", [True, False])
+def test_validation_shows_metrics_per_patient_only_where_there_are_replicates(replicates):
+    data = cohort() if replicates else replace(cohort(), groups=None)
+    shown = set(validation(train(Study(method="lda"), data).predict(data))["Metric"])
+    assert "Accuracy" in shown and ("Per patient" in shown) == replicates
