@@ -34,15 +34,12 @@ class Problem:
     signs: Floats  # +1 for class 1, −1 for class 0
     shares: Floats  # sample weights that sum to 1
     alpha: float
+    design: Design  # of X and the signs, and so the same for every α
 
     @cached_property
     def null_intercept(self) -> float:
         """The best model without slopes, which is the same for every α."""
         return float(np.log(self.shares[self.signs > 0].sum() / self.shares[self.signs < 0].sum()))
-
-    @cached_property
-    def design(self) -> Design:
-        return design_of(self.X, self.signs)
 
     @cached_property
     def null_slopes(self) -> Floats:
@@ -104,7 +101,8 @@ def dpd_path(
         raise InputError("lambdas is empty: give at least one value.")
     weights = checks.weights(penalty_weights, "penalty_weights", X.shape[1])
     order = np.argsort(-lambdas, kind="stable")
-    path = solve_path(Problem(X, signs, shares, checks.alpha(alpha)), lambdas[order], weights)
+    problem = Problem(X, signs, shares, checks.alpha(alpha), design_of(X, signs))
+    path = solve_path(problem, lambdas[order], weights)
     intercepts, coefs = np.empty(len(order)), np.zeros((len(order), X.shape[1]))
     intercepts[order] = path.intercepts
     coefs[np.ix_(order, path.columns)] = path.coefs

@@ -6,6 +6,7 @@ import numpy as np
 
 from robustsvm.arrays import Bools, Floats, Ints
 from robustsvm.cancel import checkpoint
+from robustsvm.logistic.design import design_of
 from robustsvm.logistic.path import Path, Problem, solve_path
 from robustsvm.logistic.penalties import Penalty, lambda_grid, penalty_weights
 from robustsvm.logistic.scaling import fit_scaling
@@ -38,11 +39,12 @@ class TrainingSet:
         self.shares = samples.weights[rows] / samples.weights[rows].sum()
         self.scaling = fit_scaling(X, self.signs, self.shares, screen)
         self.values = self.scaling.apply(X)
+        self._design = design_of(self.values, self.signs)
         self._problems: dict[float, Problem] = {}
 
     def problem(self, alpha: float) -> Problem:
         return self._problems.setdefault(
-            alpha, Problem(self.values, self.signs, self.shares, alpha)
+            alpha, Problem(self.values, self.signs, self.shares, alpha, self._design)
         )
 
     def pulls(self, alpha: float) -> Floats:
