@@ -135,10 +135,14 @@ class Visitor:
         self.main.get_by_text(text, exact=True).filter(visible=True).first.click()
         return self.settle()
 
-    def choose(self, label, option):
+    def option(self, label, option):
+        """An option of a list, which is opened."""
         box = self.main.locator('[data-testid="stSelectbox"], [data-testid="stMultiSelect"]')
         box.filter(has=self.page.get_by_text(label, exact=True)).locator("input").click()
-        self.page.get_by_role("option", name=option, exact=True).click()
+        return self.page.get_by_role("option", name=option, exact=True)
+
+    def choose(self, label, option):
+        self.option(label, option).click()
         self.page.keyboard.press("Escape")
         return self.settle()
 

@@ -11,6 +11,7 @@ from robustsvm.ui.demos import start_linked_demo
 from robustsvm.ui.server import has_sign_in
 from robustsvm.ui.session import leave_cookie, require_sign_in, workspace
 from robustsvm.ui.show import as_text
+from robustsvm.ui.uploading import read_if_changed
 from robustsvm.ui.workspace import Workspace
 
 PAGES = {
@@ -55,6 +56,7 @@ def page(name: str, question: str, title: str | None = None) -> Iterator[Workspa
     with st.container(gap=None):
         st.title(title or name, anchor=False)
         st.caption(question)
+    read_if_changed("data")  # the Data page may have been left before it got that far
     try:
         yield workspace()
     except InputError as error:

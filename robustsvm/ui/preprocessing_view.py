@@ -7,15 +7,13 @@ import streamlit as st
 from robustsvm.figures import cohort
 from robustsvm.preprocess.chain import trace_spectrum
 from robustsvm.preprocess.projection import class_correlations, most_discriminating
-from robustsvm.preprocess.settings import SpectraSettings
 from robustsvm.study.folds import numbered
 from robustsvm.study.preview import Preview, preview
 from robustsvm.study.task import MAX_CLASSES
-from robustsvm.study.training import SPECTRAL_COMPONENTS
 from robustsvm.ui import show, study_form
 from robustsvm.ui.controls import choice, recall, remembered
 from robustsvm.ui.session import workspace
-from robustsvm.ui.spectra_form import QUALITY, preset_buttons, spectra_form
+from robustsvm.ui.spectra_form import QUALITY, chosen_spectra, preset_buttons, spectra_form
 from robustsvm.ui.workspace import Source
 
 
@@ -46,8 +44,8 @@ def spectra_steps(source: Source) -> None:
         )
         preset_buttons(source.digest)
         st.caption(show.as_text(f"Following {data.sample_ids[row]}"))
-    settings, places = spectra_form(source.digest)
-    _set(source, spectra=None if settings == SpectraSettings() else settings)
+    places = spectra_form(source.digest)
+    settings = chosen_spectra(source.digest)
     stages = {stage.title: stage for stage in trace_spectrum(data, settings, row)}
     for title, place in places.items():
         with place:
@@ -120,11 +118,10 @@ def compression_step(source: Source) -> None:
         "PCA compresses the features for the SVMs and LDA. Sparse methods see the "
         "features themselves.",
     )
-    usual = SPECTRAL_COMPONENTS if source.data.kind == "spectra" else "off"
+    usual = study_form.usual_components(source)
     titles = {count: str(count).capitalize() for count in ("off", 2, 3, 5, 10, 15, 20, 30, 50, 100)}
     key, hint = f"components {source.digest}", "The directions in which the samples differ most."
     count = choice(st.selectbox, "Components", titles, key=key, default=usual, width=200, help=hint)
-    _set(source, components="auto" if count == usual else count)
     shares = preview_of(source).shares
     show.chart(
         cohort.explained_variance(shares, len(shares) if count == "off" else count),
@@ -159,7 +156,6 @@ def _screen(source: Source, seen: Preview, codes: np.ndarray) -> None:
         width=200,
         help=hint,
     )
-    _set(source, screen=count)
     strengths, kept = class_correlations(seen.X, codes), most_discriminating(seen.X, codes, count)
     left, right = st.columns([2, 1])
     with left:
@@ -168,7 +164,3 @@ def _screen(source: Source, seen: Preview, codes: np.ndarray) -> None:
         names = source.data.feature_names[seen.normaliser.columns[kept]]
         table = pd.DataFrame({"Feature": names, "|r|": strengths[kept].round(3)})
         show.table(table.sort_values("|r|", ascending=False), "Screened features", most_rows=8)
-
-
-def _set(source: Source, **changes: object) -> None:
-    workspace().preprocessing[source.digest] = study_form.preprocessing(source).replace(**changes)

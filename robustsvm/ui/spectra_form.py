@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from robustsvm.errors import InputError
 from robustsvm.preprocess.settings import MOST_POINTS, PUBLISHED_SPECTRA, SpectraSettings
-from robustsvm.ui.controls import choice, preset, remembered
+from robustsvm.ui.controls import choice, preset, recall, remembered
 
 # A control is a label with a switch (None), a mapping of choices, or (lowest, highest, step).
 Control = tuple[str, Mapping[Any, str] | tuple[Any, Any, Any] | None]
@@ -85,21 +85,33 @@ def preset_buttons(digest: str) -> None:
     )
 
 
-def spectra_form(digest: str) -> tuple[SpectraSettings, dict[str, DeltaGenerator]]:
-    values: dict[Any, Any] = {}
+def spectra_form(digest: str) -> dict[str, DeltaGenerator]:
     places = {}
     for title, controls in STEPS.items():
         left, places[title] = st.container(border=True).columns([1, 2.8], gap="medium")
         with left:
             st.subheader(title, anchor=False)
             for name, control in controls.items():
-                switch, positions = _ONLY_WITH.get(name, (None, (None,)))
-                if values.get(switch) in positions:
-                    values[name] = _control(name, *control, digest)
+                if _applies(name, digest):
+                    _control(name, *control, digest)
+    return places
+
+
+def chosen_spectra(digest: str) -> SpectraSettings:
+    names = [name for controls in STEPS.values() for name in controls if _applies(name, digest)]
     try:
-        return SpectraSettings(**values), places
+        return SpectraSettings(**{name: _value(name, digest) for name in names})
     except ValidationError as error:
-        raise InputError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+        reason = error.errors()[0]["msg"].removeprefix("Value error, ")
+        raise InputError(f"A setting of the Preprocessing page cannot work. {reason}") from None
+
+
+def _value(name: str, digest: str) -> Any:
+    return recall(f"{name} {digest}", SpectraSettings.model_fields[name].default)
+
+
+def _applies(name: str, digest: str) -> bool:
+    return name not in _ONLY_WITH or _value(_ONLY_WITH[name][0], digest) in _ONLY_WITH[name][1]
 
 
 def _control(name: str, label: str, shape: Any, digest: str) -> Any:

@@ -8,11 +8,13 @@ import streamlit as st
 
 from robustsvm.figures.glossary import GLOSSARY
 from robustsvm.figures.tables import sentence
+from robustsvm.preprocess.settings import SpectraSettings
 from robustsvm.study.cohort import batches_in
 from robustsvm.study.methods import KERNEL_TITLES, METHODS, PAPER_ALPHAS
 from robustsvm.study.spec import Contamination, Preprocessing
-from robustsvm.ui.controls import choice, remembered, several
-from robustsvm.ui.session import workspace
+from robustsvm.study.training import SPECTRAL_COMPONENTS
+from robustsvm.ui.controls import choice, recall, remembered, several
+from robustsvm.ui.spectra_form import chosen_spectra
 from robustsvm.ui.workspace import Source
 
 Fields = dict[str, Any]
@@ -55,34 +57,36 @@ def alphas(slot: str) -> list[float | str]:
 
 
 def preprocessing(source: Source) -> Preprocessing:
-    """What the Preprocessing page last set for this dataset."""
-    return workspace().preprocessing.get(source.digest, Preprocessing())
+    """This dataset's settings, straight from their widgets: a page may be left half drawn."""
+    spectra = chosen_spectra(source.digest)
+    fields = {name: recall(f"{name} {source.digest}", default) for name, default in Preprocessing()}
+    fields["spectra"] = None if spectra == SpectraSettings() else spectra
+    if fields["components"] == usual_components(source):
+        fields["components"] = "auto"
+    return Preprocessing(**fields)
+
+
+def usual_components(source: Source) -> int | str:
+    return SPECTRAL_COMPONENTS if source.data.kind == "spectra" else "off"
 
 
 def replicates(source: Source) -> Fields:
     """Settings for data with several samples a patient; the same on every page."""
-    steps = preprocessing(source)
     if source.data.groups is not None:
         left, right, _ = st.columns(3)
         with left:
             titles = {False: "Complete: every sample", True: "Averaged by patient"}
             hint = "Averaging removes noise, and leaves one row for each patient."
-            average = choice(
-                st.selectbox, "Data", titles, key=f"average {source.digest}", help=hint
-            )
+            choice(st.selectbox, "Data", titles, key=f"average {source.digest}", help=hint)
         with right:
             titles_of_scaling = {"auto": "Chosen by tuning", "on": "Always", "off": "Never"}
             hint = (
                 "Shrinks the directions in which one patient's own samples differ. Baselines get "
                 "the same choice."
             )
-            key = f"replicate scaling {source.digest}"
-            scaling = choice(
-                st.selectbox, "Replicate-noise scaling", titles_of_scaling, key=key, help=hint
-            )
-        steps = steps.replace(average=average, replicate_scaling=scaling)
-        workspace().preprocessing[source.digest] = steps
-    return {"preprocessing": steps}
+            key = f"replicate_scaling {source.digest}"
+            choice(st.selectbox, "Replicate-noise scaling", titles_of_scaling, key=key, help=hint)
+    return {"preprocessing": preprocessing(source)}
 
 
 def folds(slot: str, source: Source, repeats: int = 1) -> Fields:

@@ -71,12 +71,17 @@ def uploader(slot: str, reader: Callable[..., Dataset] = read) -> Upload:
                 args=(slot,),
                 type="tertiary",
             )
-    if upload.files and upload.read_edition != upload.edition:
-        with st.spinner("Reading…"):
-            _read(upload, slot, reader)
+    read_if_changed(slot, reader)
     if upload.problem:
         _explain(upload, slot)
     return upload
+
+
+def read_if_changed(slot: str, reader: Callable[..., Dataset] = read) -> None:
+    upload = workspace().uploads.get(slot)
+    if upload and upload.files and upload.read_edition != upload.edition:
+        with st.spinner("Reading…"):
+            _read(upload, slot, reader)
 
 
 def overrides(upload: Upload, slot: str) -> None:

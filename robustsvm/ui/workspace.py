@@ -14,7 +14,6 @@ import pandas as pd
 from robustsvm.data.dataset import Dataset
 from robustsvm.study.model import Model
 from robustsvm.study.result import Result
-from robustsvm.study.spec import Preprocessing
 from robustsvm.ui.jobs import QUEUE, Job, Work
 
 T = TypeVar("T")
@@ -91,7 +90,6 @@ class Workspace:
     widgets: dict[str, Any] = field(default_factory=dict)
     pressed: set[tuple[str, str]] = field(default_factory=set)  # buttons, by label and slot
     uploads: dict[str, Upload] = field(default_factory=dict)
-    preprocessing: dict[str, Preprocessing] = field(default_factory=dict)
     jobs: dict[str, Job] = field(default_factory=dict)
     runs: dict[Hashable, Run] = field(default_factory=dict)
     shown: dict[str, tuple[Hashable, Run]] = field(default_factory=dict)

@@ -2,6 +2,7 @@
 
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from robustsvm import Study
 from tests.driver import PATIENCE
 
 # Home's progress bar asks for news every 10 ms, so that a request is always under way.
@@ -45,6 +46,27 @@ def lanes(page):
     return up, down
 
 
+def overtake(visitor, up, down, first, second):
+    """Make both clicks, and let the second arrive just as the page starts to answer the first."""
+    up.held = down.held = True
+    for count, target in enumerate((first, second), 1):
+        target.click()
+        visitor.until(lambda count=count: len(up.waiting) == count)
+    up.pass_one()
+
+    def drawing():
+        return any(ForwardMsg.FromString(f).HasField("page_config_changed") for f in down.waiting)
+
+    visitor.until(drawing, pause=1)
+    up.release()
+    down.release()
+    return visitor.settle()
+
+
+def in_sidebar(visitor, text):
+    return visitor.page.get_by_test_id("stSidebar").get_by_text(text, exact=True)
+
+
 def test_a_demo_starts_while_home_is_still_computing(visitor):
     _, down = lanes(visitor.page)
     visitor.page.add_init_script(EAGER_TIMERS)
@@ -59,18 +81,15 @@ def test_a_demo_starts_while_home_is_still_computing(visitor):
 
 
 def test_run_is_not_lost_to_a_change_that_overtakes_it(visitor):
-    up, down = lanes(visitor.page)
+    line = lanes(visitor.page)
     visitor.open("Robust_SVM").choose("Dataset", "Breast cancer, Wisconsin")
-    up.held = down.held = True
-    visitor.main.get_by_text("Run", exact=True).click()
-    visitor.until(lambda: len(up.waiting) == 1)
-    visitor.page.get_by_test_id("stSidebar").get_by_text("SVG").click()
-    visitor.until(lambda: len(up.waiting) == 2)
-    up.pass_one()
-    drawing = ("delta", "page_config_changed")
-    visitor.until(
-        lambda: any(ForwardMsg.FromString(f).WhichOneof("type") in drawing for f in down.waiting), 1
-    )
-    up.release()
-    down.release()
-    visitor.sees("Always answering")
+    run = visitor.main.get_by_text("Run", exact=True)
+    overtake(visitor, *line, run, in_sidebar(visitor, "SVG")).sees("Always answering")
+
+
+def test_a_preprocessing_setting_counts_though_its_page_is_left_at_once(visitor, tmp_path):
+    line = lanes(visitor.page)
+    visitor.page.set_viewport_size({"width": 1440, "height": 4000})  # scrolling closes a list
+    option = visitor.open("Preprocessing").option("Components", "3")
+    overtake(visitor, *line, option, in_sidebar(visitor, "Robust SVM")).run().press("Export")
+    assert Study.open(visitor.download("study.toml", tmp_path)).preprocessing.components == 3

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from pathlib import Path
 from threading import Event
 
 import numpy as np
@@ -12,7 +13,15 @@ from robustsvm import InputError
 from robustsvm.cancel import checkpoint
 from robustsvm.ui import server
 from robustsvm.ui.jobs import Job, Queue
-from robustsvm.ui.workspace import MOST_RESULTS, Workspace, Workspaces
+from robustsvm.ui.workspace import (
+    MOST_RESULTS,
+    WORKSPACES,
+    Upload,
+    UploadedFile,
+    Workspace,
+    Workspaces,
+)
+from tests.cohorts import cohort, write_csv
 
 
 def finished(*jobs):
@@ -83,11 +92,25 @@ def page_whose_job_ends_halfway():
     watch("slot")
 
 
-def test_a_job_that_ends_while_the_page_is_drawn_leaves_no_button_disabled(monkeypatch):
-    # AppTest leaves its script as __main__, which processes spawned by later tests would run.
+@pytest.fixture
+def own_main(monkeypatch):
+    """AppTest leaves its script as __main__, which processes spawned by later tests would run."""
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+
+
+def test_a_job_that_ends_while_the_page_is_drawn_leaves_no_button_disabled(own_main):
     page = AppTest.from_function(page_whose_job_ends_halfway).run(timeout=60)
     assert not page.exception and not page.button[0].disabled
+
+
+def test_an_upload_counts_though_the_data_page_was_left_before_it_was_read(own_main, tmp_path):
+    key, space = WORKSPACES.enter(None)
+    file = UploadedFile("mine.csv", write_csv(cohort(), tmp_path / "mine.csv").read_bytes())
+    space.uploads["data"] = Upload(files=[file], edition=1)
+    page = AppTest.from_file(Path(__file__).parents[2] / "app.py")
+    page.session_state["workspace key"] = key
+    page.switch_page("pages/3_Robust_SVM.py").run(timeout=60)
+    assert not page.exception and page.selectbox(key="dataset").value == "upload"
 
 
 def test_a_workspace_opens_only_to_its_own_key_and_user():
