@@ -1,5 +1,6 @@
 """Uploading files, and overriding what the reader decided."""
 
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -133,6 +134,9 @@ def _read(upload: Upload, slot: str, reader: Callable[..., Dataset]) -> None:
         upload.problem = str(question), question.option, question.choices
     except InputError as error:
         upload.problem = str(error), "", ()
+    except Exception:  # left pending, these files would stop every page
+        logging.getLogger(__name__).exception("Reading an upload failed")
+        upload.problem = "The files could not be read. The server's log has the details.", "", ()
     else:
         upload.source, upload.problem = Source(data, data.digest, _arguments(upload)), None
         features = (

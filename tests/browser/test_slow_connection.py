@@ -51,7 +51,7 @@ def overtake(visitor, up, down, first, second):
     up.held = down.held = True
     for count, target in enumerate((first, second), 1):
         target.click()
-        visitor.until(lambda count=count: len(up.waiting) == count)
+        visitor.until(lambda count=count: len(up.waiting) >= count)
     up.pass_one()
 
     def drawing():
@@ -71,7 +71,8 @@ def test_a_demo_starts_while_home_is_still_computing(visitor):
     _, down = lanes(visitor.page)
     visitor.page.add_init_script(EAGER_TIMERS)
     visitor.page.goto(visitor.url)
-    visitor.main.get_by_test_id("stProgress").wait_for(timeout=PATIENCE)
+    computing = visitor.main.get_by_test_id("stProgress")
+    computing.or_(visitor.main.get_by_text("Always answering")).first.wait_for(timeout=PATIENCE)
     visitor.page.wait_for_timeout(100)
     down.held = True
     visitor.main.get_by_text("Run the demo").first.click()

@@ -113,6 +113,24 @@ def test_an_upload_counts_though_the_data_page_was_left_before_it_was_read(own_m
     assert not page.exception and page.selectbox(key="dataset").value == "upload"
 
 
+def page_whose_reader_breaks():
+    from robustsvm.ui.uploading import uploader
+
+    def reader(*files, **options):
+        raise MemoryError
+
+    uploader("data", reader)
+
+
+def test_a_reader_that_breaks_says_so_and_leaves_nothing_pending(own_main):
+    key, space = WORKSPACES.enter(None)
+    upload = space.uploads["data"] = Upload(files=[UploadedFile("a.csv", b"1")], edition=1)
+    page = AppTest.from_function(page_whose_reader_breaks)
+    page.session_state["workspace key"] = key
+    assert not page.run(timeout=60).exception and "could not be read" in page.error[0].value
+    assert upload.read_edition == upload.edition
+
+
 def test_a_workspace_opens_only_to_its_own_key_and_user():
     spaces = Workspaces()
     key, own = spaces.enter(None, "first")
