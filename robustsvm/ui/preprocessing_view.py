@@ -9,11 +9,18 @@ from robustsvm.preprocess.chain import trace_spectrum
 from robustsvm.preprocess.projection import class_correlations, most_discriminating
 from robustsvm.study.folds import numbered
 from robustsvm.study.preview import Preview, preview
+from robustsvm.study.spec import Preprocessing
 from robustsvm.study.task import MAX_CLASSES
 from robustsvm.ui import show, study_form
 from robustsvm.ui.controls import choice, recall, remembered
 from robustsvm.ui.session import workspace
-from robustsvm.ui.spectra_form import QUALITY, chosen_spectra, preset_buttons, spectra_form
+from robustsvm.ui.spectra_form import (
+    QUALITY,
+    chosen_spectra,
+    preset_buttons,
+    setting_key,
+    spectra_form,
+)
 from robustsvm.ui.workspace import Source
 
 
@@ -120,7 +127,8 @@ def compression_step(source: Source) -> None:
     )
     usual = study_form.usual_components(source)
     titles = {count: str(count).capitalize() for count in ("off", 2, 3, 5, 10, 15, 20, 30, 50, 100)}
-    key, hint = f"components {source.digest}", "The directions in which the samples differ most."
+    key = setting_key("components", source.digest)
+    hint = "The directions in which the samples differ most."
     count = choice(st.selectbox, "Components", titles, key=key, default=usual, width=200, help=hint)
     shares = preview_of(source).shares
     show.chart(
@@ -142,7 +150,7 @@ def _screen(source: Source, seen: Preview, codes: np.ndarray) -> None:
         "so robustly.",
     )
     key, hint = (
-        f"screen {source.digest}",
+        setting_key("screen", source.digest),
         "The features most correlated with the class go on to the models.",
     )
     count = remembered(
@@ -152,7 +160,7 @@ def _screen(source: Source, seen: Preview, codes: np.ndarray) -> None:
         100_000,
         step=500,
         key=key,
-        default=2000,
+        default=Preprocessing().screen,
         width=200,
         help=hint,
     )

@@ -71,10 +71,15 @@ _ONLY_WITH: dict[str, tuple[str, tuple[Any, ...]]] = {
 }
 
 
+def setting_key(name: str, digest: str) -> str:
+    """The key of the widget for a field of a dataset's preprocessing."""
+    return f"{name} {digest}"
+
+
 def preset_buttons(digest: str) -> None:
     def adopt(settings: SpectraSettings) -> None:
         for name, value in settings:
-            preset(f"{name} {digest}", value)
+            preset(setting_key(name, digest), value)
 
     st.button("Default settings", on_click=adopt, args=(SpectraSettings(),))
     st.button(
@@ -107,25 +112,23 @@ def chosen_spectra(digest: str) -> SpectraSettings:
 
 
 def _value(name: str, digest: str) -> Any:
-    return recall(f"{name} {digest}", SpectraSettings.model_fields[name].default)
+    return recall(setting_key(name, digest), SpectraSettings.model_fields[name].default)
 
 
 def _applies(name: str, digest: str) -> bool:
     return name not in _ONLY_WITH or _value(_ONLY_WITH[name][0], digest) in _ONLY_WITH[name][1]
 
 
-def _control(name: str, label: str, shape: Any, digest: str) -> Any:
+def _control(name: str, label: str, shape: Any, digest: str) -> None:
     field = SpectraSettings.model_fields[name]
-    common = {"key": f"{name} {digest}", "default": field.default, "help": field.description}
+    common = {"key": setting_key(name, digest), "default": field.default, "help": field.description}
     if shape is None:
-        return remembered(st.toggle, label, **common)
-    if isinstance(shape, Mapping):
-        return choice(st.selectbox, label, shape, **common)
-    lowest, highest, step = shape
-    optional: dict[str, Any] = (
-        {"value": None, "placeholder": "Automatic"} if field.default is None else {}
-    )
-    shown_as = "%g" if isinstance(step, float) else None
-    return remembered(
-        st.number_input, label, lowest, highest, step=step, format=shown_as, **optional, **common
-    )
+        remembered(st.toggle, label, **common)
+    elif isinstance(shape, Mapping):
+        choice(st.selectbox, label, shape, **common)
+    else:
+        lowest, highest, step = shape
+        if field.default is None:
+            common |= {"value": None, "placeholder": "Automatic"}
+        shown_as = "%g" if isinstance(step, float) else None
+        remembered(st.number_input, label, lowest, highest, step=step, format=shown_as, **common)

@@ -14,7 +14,7 @@ from robustsvm.study.methods import KERNEL_TITLES, METHODS, PAPER_ALPHAS
 from robustsvm.study.spec import Contamination, Preprocessing
 from robustsvm.study.training import SPECTRAL_COMPONENTS
 from robustsvm.ui.controls import choice, recall, remembered, several
-from robustsvm.ui.spectra_form import chosen_spectra
+from robustsvm.ui.spectra_form import chosen_spectra, setting_key
 from robustsvm.ui.workspace import Source
 
 Fields = dict[str, Any]
@@ -59,7 +59,9 @@ def alphas(slot: str) -> list[float | str]:
 def preprocessing(source: Source) -> Preprocessing:
     """This dataset's settings, straight from their widgets: a page may be left half drawn."""
     spectra = chosen_spectra(source.digest)
-    fields = {name: recall(f"{name} {source.digest}", default) for name, default in Preprocessing()}
+    fields = {
+        name: recall(setting_key(name, source.digest), default) for name, default in Preprocessing()
+    }
     fields["spectra"] = None if spectra == SpectraSettings() else spectra
     if fields["components"] == usual_components(source):
         fields["components"] = "auto"
@@ -77,14 +79,15 @@ def replicates(source: Source) -> Fields:
         with left:
             titles = {False: "Complete: every sample", True: "Averaged by patient"}
             hint = "Averaging removes noise, and leaves one row for each patient."
-            choice(st.selectbox, "Data", titles, key=f"average {source.digest}", help=hint)
+            key = setting_key("average", source.digest)
+            choice(st.selectbox, "Data", titles, key=key, help=hint)
         with right:
             titles_of_scaling = {"auto": "Chosen by tuning", "on": "Always", "off": "Never"}
             hint = (
                 "Shrinks the directions in which one patient's own samples differ. Baselines get "
                 "the same choice."
             )
-            key = f"replicate_scaling {source.digest}"
+            key = setting_key("replicate_scaling", source.digest)
             choice(st.selectbox, "Replicate-noise scaling", titles_of_scaling, key=key, help=hint)
     return {"preprocessing": preprocessing(source)}
 
